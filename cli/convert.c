@@ -4,7 +4,8 @@
 
 static const char *format_at(size_t index)
 {
-    static const char *const formats[] = {"dxl", "mxl", "gps", "svg", "x3d", "glb", NULL};
+    static const char *const formats[] = {"dxl",   "mxl", "gps", "scxml", "pnml",
+                                          "xmile", "svg", "x3d", "glb",   NULL};
     return formats[index];
 }
 
@@ -16,6 +17,9 @@ static bool write_output(struct call *call, const struct output *output)
         return rube_model_write_gpss(call->model, output->stream, call->diagnostics);
     if (strcmp(output->format, "dxl") == 0)
         return rube_model_write_dxl(call->model, output->stream, call->diagnostics);
+    if (rube_export_heeds(output->format) == 0) /* so it is no picture */
+        return rube_model_write_foreign(call->model, output->format, output->stream,
+                                        call->diagnostics);
     return rube_model_write_diagram(call->model, call->options, output->format, output->stream,
                                     call->diagnostics);
 }

@@ -1,6 +1,6 @@
 /* librube: read a model, compile it, run it, and export what happened.
  *
- *     rube_model    a document as read: MXL, DXL, GPSS text, or a drawing that carries a model
+ *     rube_model    a document as read: MXL, DXL, GPSS text, SCXML, PNML, XMILE, or a drawing
  *     rube_program  a compiled model; constant, so threads may share it
  *     rube_run      the mutable state of one run of a program
  *     rube_results  the statistics of a run, or their means over several
@@ -90,6 +90,10 @@ bool rube_model_write_mxl(const rube_model *model, const char *out_path, FILE *o
 /* Writes a model that is one GPSS network as GPSS text. Each part that text cannot carry is an
  * error, and then nothing is written. */
 bool rube_model_write_gpss(const rube_model *model, FILE *out, rube_diagnostics *diagnostics);
+/* Writes the model as "scxml", "pnml" or "xmile". What the format cannot carry is a warning if the
+ * rest behaves as before; otherwise it is an error, and nothing is written. */
+bool rube_model_write_foreign(const rube_model *model, const char *format, FILE *out,
+                              rube_diagnostics *diagnostics);
 /* Writes the SVG or X3D drawing at `scene_path` with the model inside it. `format` is "svg" or
  * "x3d", as the drawing must be, or NULL for either. `out_path` is where the result will stand, so
  * that it still finds the model's other scenes; it may be NULL. */

@@ -1,9 +1,9 @@
 #!/bin/sh
-# Writes C source that holds the given files and finds them by name: see front/resources.h.
+# Writes C source that holds the given files and finds them by name: see base/resources.h.
 # The assembler reads the files itself, so that megabytes take no time to compile.
 set -eu
 
-printf '#include "front/resources.h"\n\n#include <string.h>\n\n'
+printf '#include "base/resources.h"\n\n#include <string.h>\n\n'
 cat <<'END'
 #define EMBED(symbol, file)                                                           \
     __asm__(".pushsection .rodata\n.globl " #symbol "\n.hidden " #symbol "\n" #symbol \

@@ -1,5 +1,6 @@
 #include "api/objects.h"
 
+#include "front/exchange/exchange.h"
 #include "front/gpss/write.h"
 #include "front/merge.h"
 #include "front/tidy.h"
@@ -88,6 +89,7 @@ struct conversion {
     const char *out_path;
     FILE *out;
     rube_diagnostics *diag;
+    const struct foreign_format *format;
 };
 
 static void write_mxl(void *context)
@@ -102,6 +104,14 @@ static void write_gpss(void *context)
     const char *text = gpss_write(job->arena, job->model->mxl, job->diag);
     if (text)
         fputs(text, job->out);
+}
+
+static void write_foreign(void *context)
+{
+    const struct conversion *job = context;
+    xmlDoc *doc = foreign_write(job->arena, job->format, job->model, job->diag);
+    if (doc)
+        xml_write(job->arena, doc, job->out);
 }
 
 static bool convert(struct conversion job, void (*write)(void *context), const char *what)
@@ -119,14 +129,25 @@ static bool convert(struct conversion job, void (*write)(void *context), const c
 bool rube_model_write_mxl(const rube_model *model, const char *out_path, FILE *out,
                           rube_diagnostics *diagnostics)
 {
-    return convert((struct conversion){NULL, &model->model, out_path, out, diagnostics}, write_mxl,
-                   "the MXL");
+    return convert((struct conversion){NULL, &model->model, out_path, out, diagnostics, NULL},
+                   write_mxl, "the MXL");
 }
 
 bool rube_model_write_gpss(const rube_model *model, FILE *out, rube_diagnostics *diagnostics)
 {
-    return convert((struct conversion){NULL, &model->model, NULL, out, diagnostics}, write_gpss,
-                   "the GPSS text");
+    return convert((struct conversion){NULL, &model->model, NULL, out, diagnostics, NULL},
+                   write_gpss, "the GPSS text");
+}
+
+bool rube_model_write_foreign(const rube_model *model, const char *format, FILE *out,
+                              rube_diagnostics *diagnostics)
+{
+    const struct foreign_format *known = foreign_format_named(format);
+    if (!known)
+        return diag_call_error(diagnostics, (struct origin){0},
+                               "'%s' is no format of another tool that can be written", format);
+    return convert((struct conversion){NULL, &model->model, NULL, out, diagnostics, known},
+                   write_foreign, "the converted model");
 }
 
 struct merging {

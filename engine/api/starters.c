@@ -1,6 +1,6 @@
 #include "api/objects.h"
 
-#include "front/resources.h"
+#include "base/resources.h"
 
 const char *rube_starter(const char *kind, const char *format)
 {

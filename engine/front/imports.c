@@ -1,10 +1,10 @@
 #include "front/imports.h"
 
 #include "base/names.h"
+#include "base/resources.h"
 #include "base/text.h"
 #include "front/links.h"
 #include "front/model.h"
-#include "front/resources.h"
 #include "front/xml_parse.h"
 
 #define SCHEME "rube:"

@@ -1,6 +1,6 @@
 #include "front/includes.h"
 
-#include "front/resources.h"
+#include "base/resources.h"
 
 #include <libxml/parser.h>
 

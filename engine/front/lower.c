@@ -8,8 +8,6 @@
 #include <libxml/xpathInternals.h>
 #include <libxslt/extensions.h>
 
-#define HOST_NAMESPACE "urn:rube:host:1"
-
 struct writer {
     struct text text;
     xmlOutputBuffer *buffer; /* that leads into the text */

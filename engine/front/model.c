@@ -6,6 +6,7 @@
 #include "dxl/markup.h"
 #include "front/components.h"
 #include "front/data.h"
+#include "front/exchange/exchange.h"
 #include "front/gltf/to_x3d.h"
 #include "front/gpss/read.h"
 #include "front/imports.h"
@@ -212,7 +213,9 @@ static bool read_any(struct arena *arena, struct model *model, struct bytes byte
         if (same(root.name, "dxl"))
             return markup_check_version(path, root.uri, DXL_NAMESPACE, diag) &&
                    read_dxl(arena, model, bytes, diag);
-        doc = xml_parse(arena, path, bytes.data, bytes.size, diag);
+        const struct foreign_format *format = foreign_format_named(xml_root_name(arena, bytes));
+        doc = format ? foreign_read(arena, format, path, bytes, &model->files, diag)
+                     : xml_parse(arena, path, bytes.data, bytes.size, diag);
     }
     return take_document(arena, model, with_model(arena, doc, options, diag), diag);
 }

@@ -65,13 +65,17 @@ static void relink(struct arena *arena, xmlNode *element, const char *path, cons
         xml_set(arena, element, "href", link_from(arena, out_path, path_beside(arena, path, href)));
 }
 
+void indent_markup(struct arena *arena, xmlNode *root)
+{
+    for (xmlNode *element = root; element; element = xml_next(element, root))
+        if (holds_only_markup(element))
+            indent_children(arena, element);
+}
+
 xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *out_path)
 {
-    xmlDoc *doc = xml_own(arena, xmlNewDoc(BAD_CAST "1.0"));
-    xmlNode *root = xmlDocCopyNode(model->mxl, doc, 1);
-    if (!root)
-        arena_exhausted(arena);
-    xmlDocSetRootElement(doc, root);
+    xmlDoc *doc = xml_extract(arena, model->mxl);
+    xmlNode *root = xmlDocGetRootElement(doc);
     /* A drawing carries its data along, and may have lost the files. */
     bool stands_alone = model->mxl == xmlDocGetRootElement(model->doc);
     for (xmlNode *element = root; element; element = xml_next(element, root)) {
@@ -82,8 +86,7 @@ xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *o
             xml_unset(element, "times");
             xml_unset(element, "values");
         }
-        if (holds_only_markup(element))
-            indent_children(arena, element);
     }
+    indent_markup(arena, root);
     return doc;
 }

@@ -12,4 +12,7 @@ xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *o
 bool begins_line(const xmlNode *node);
 bool follows_blank_line(const xmlNode *node);
 
+/* Gives each element a line of its own, wherever no text stands beside it. */
+void indent_markup(struct arena *arena, xmlNode *root);
+
 #endif

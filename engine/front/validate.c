@@ -1,9 +1,9 @@
 #include "front/validate.h"
 
 #include "base/names.h"
+#include "base/resources.h"
 #include "base/text.h"
 #include "front/includes.h"
-#include "front/resources.h"
 #include "front/schema/inspection.h"
 #include "front/xml_parse.h"
 

@@ -30,10 +30,31 @@ xmlNode *xml_new_document(struct arena *arena, const char *uri, const char *name
     return root;
 }
 
+void xml_set_url(struct arena *arena, xmlDoc *doc, const char *url)
+{
+    xmlFree((void *)doc->URL);
+    doc->URL = xmlStrdup(BAD_CAST url);
+    if (!doc->URL)
+        arena_exhausted(arena);
+}
+
+xmlDoc *xml_extract(struct arena *arena, xmlNode *element)
+{
+    xmlDoc *doc = xml_own(arena, xmlNewDoc(BAD_CAST "1.0"));
+    xmlNode *root = xmlDocCopyNode(element, doc, 1);
+    if (!root)
+        arena_exhausted(arena);
+    xmlDocSetRootElement(doc, root);
+    if (element->doc->URL)
+        xml_set_url(arena, doc, (const char *)element->doc->URL);
+    return doc;
+}
+
 struct origin xml_origin(struct arena *arena, const xmlNode *element)
 {
-    const char *stamp = xml_get(element, "origin");
-    if (stamp && element->ns && same((const char *)element->ns->href, MXL_NAMESPACE))
+    bool is_ours = element->ns && same((const char *)element->ns->href, MXL_NAMESPACE);
+    const char *stamp = xml_get(element, is_ours ? "origin" : FOREIGN_STAMP);
+    if (stamp)
         return origin_parse(arena, stamp);
     long line = xmlGetLineNo(element);
     return (struct origin){.file = arena_strdup(arena, (const char *)element->doc->URL),

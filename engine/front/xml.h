@@ -10,11 +10,19 @@
 #define DXL_NAMESPACE "urn:rube:dxl:1"
 #define RECORDING_NAMESPACE "urn:rube:recording:1"
 #define SVG_NAMESPACE "http://www.w3.org/2000/svg"
+/* Of the functions that our stylesheets can call. */
+#define HOST_NAMESPACE "urn:rube:host:1"
+
+/* The attribute that holds an element's origin in the document of another tool. */
+#define FOREIGN_STAMP "rube-origin"
 
 /* Makes the arena own a document, and returns it. */
 xmlDoc *xml_own(struct arena *arena, xmlDoc *doc);
 /* The root of a new document that the arena owns. The namespace may be NULL. */
 xmlNode *xml_new_document(struct arena *arena, const char *uri, const char *name);
+void xml_set_url(struct arena *arena, xmlDoc *doc, const char *url);
+/* A new document, with the same URL, whose root is a copy of an element. */
+xmlDoc *xml_extract(struct arena *arena, xmlNode *element);
 
 /* An element's stamp if it has one, and else its document and line. */
 struct origin xml_origin(struct arena *arena, const xmlNode *element);

@@ -20,6 +20,7 @@ struct reading {
     xmlNode *model;              /* the latest <mxl> */
     int model_depth;
     bool decoded; /* to UTF-8, whatever the text declares */
+    enum purpose { AS_OURS, AS_FOREIGN, FOR_ROOT_ONLY } purpose;
     bool failed, exhausted;
 };
 
@@ -73,6 +74,8 @@ static void note_error(void *context, xmlError *error)
     if (error->level < XML_ERR_ERROR || error->code == XML_WAR_NS_URI ||
         error->domain == XML_FROM_VALID || reading->failed)
         return;
+    if (error->code == XML_NS_ERR_UNDEFINED_NAMESPACE && reading->purpose != AS_OURS)
+        return;
     reading->failed = true;
     const char *message = error->message ? error->message : "";
     struct origin origin = {
@@ -110,14 +113,14 @@ static struct position start_of_markup(const xmlParserInput *input, char opening
 
 enum { POSITION_ROOM = sizeof ":4294967295:4294967295" };
 
-static void stamp(struct reading *reading, xmlNode *element, bool in_entity)
+static void stamp(struct reading *reading, xmlNode *element, const char *name, bool in_entity)
 {
-    if (xml_get(element, "origin"))
+    if (xml_get(element, name))
         return;
     struct position position = start_of_markup(reading->parser->input, in_entity ? '&' : '<');
     snprintf(reading->stamp + reading->stamp_size, POSITION_ROOM, ":%u:%u", (unsigned)position.line,
              (unsigned)position.column);
-    reading->exhausted |= !xmlNewProp(element, BAD_CAST "origin", BAD_CAST reading->stamp);
+    reading->exhausted |= !xmlNewProp(element, BAD_CAST name, BAD_CAST reading->stamp);
 }
 
 static void adopt(struct reading *reading, xmlNode *element)
@@ -129,6 +132,24 @@ static void adopt(struct reading *reading, xmlNode *element)
         ours = xmlNewNs(element, BAD_CAST MXL_NAMESPACE, BAD_CAST "mxl");
     reading->exhausted |= !ours;
     xmlSetNs(element, ours);
+}
+
+static void stamp_if_ours(struct reading *reading, xmlNode *element, int depth, bool in_entity)
+{
+    const xmlChar *uri = element->ns ? element->ns->href : NULL;
+    if (reading->model && depth <= reading->model_depth)
+        reading->model = NULL;
+    if (uri && *uri && !xmlStrEqual(uri, BAD_CAST MXL_NAMESPACE))
+        return;
+    if (!reading->model && xml_is(element, "mxl")) {
+        reading->model = element;
+        reading->model_depth = depth;
+    }
+    if (!reading->model)
+        return;
+    if (!uri || !*uri)
+        adopt(reading, element);
+    stamp(reading, element, "origin", in_entity);
 }
 
 static void start_element(void *context, const xmlChar *name, const xmlChar *prefix,
@@ -150,19 +171,12 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
                           defaulted_count, attributes);
     if (parser->nodeNr == open)
         return;
-    if (reading->model && depth <= reading->model_depth)
-        reading->model = NULL;
-    if (uri && !xmlStrEqual(uri, BAD_CAST MXL_NAMESPACE))
-        return;
-    if (!reading->model && xml_is(parser->node, "mxl")) {
-        reading->model = parser->node;
-        reading->model_depth = depth;
-    }
-    if (!reading->model)
-        return;
-    if (!uri)
-        adopt(reading, parser->node);
-    stamp(reading, parser->node, in_entity);
+    if (reading->purpose == FOR_ROOT_ONLY)
+        xmlStopParser(parser);
+    else if (reading->purpose == AS_FOREIGN)
+        stamp(reading, parser->node, FOREIGN_STAMP, in_entity);
+    else
+        stamp_if_ours(reading, parser->node, depth, in_entity);
 }
 
 static void end_inflation(void *stream)
@@ -233,7 +247,8 @@ static xmlDoc *parse(struct arena *scratch, struct reading *reading, struct byte
     xmlParseDocument(parser);
     if (reading->exhausted)
         arena_exhausted(scratch);
-    if (!reading->failed && (!parser->wellFormed || !xmlDocGetRootElement(parser->myDoc)))
+    bool is_whole = parser->wellFormed || reading->purpose == FOR_ROOT_ONLY;
+    if (!reading->failed && (!is_whole || !xmlDocGetRootElement(parser->myDoc)))
         reading->failed =
             !diag_error(reading->diag, origin_of_file(reading->path), "not well-formed XML");
     if (reading->failed)
@@ -302,20 +317,38 @@ static bool prepare_text(struct arena *scratch, struct reading *reading, struct 
     return true;
 }
 
-xmlDoc *xml_parse(struct arena *arena, const char *path, const char *bytes, size_t size,
-                  rube_diagnostics *diag)
+static xmlDoc *read_document(struct arena *arena, struct reading reading, struct bytes text)
 {
     struct arena *scratch = arena_child(arena);
-    struct reading reading = {.path = path, .diag = diag};
-    struct bytes text = {bytes, size};
     xmlDoc *doc = prepare_text(scratch, &reading, &text) ? parse(scratch, &reading, text) : NULL;
     arena_free(scratch);
     if (!doc)
         return NULL;
-    xml_own(arena, doc);
-    xmlFree((void *)doc->URL);
-    doc->URL = xmlStrdup(BAD_CAST path);
-    if (!doc->URL)
-        arena_exhausted(arena);
+    xml_set_url(arena, xml_own(arena, doc), reading.path);
     return doc;
+}
+
+xmlDoc *xml_parse(struct arena *arena, const char *path, const char *bytes, size_t size,
+                  rube_diagnostics *diag)
+{
+    return read_document(arena, (struct reading){.path = path, .diag = diag},
+                         (struct bytes){bytes, size});
+}
+
+xmlDoc *xml_parse_foreign(struct arena *arena, const char *path, struct bytes bytes,
+                          rube_diagnostics *diag)
+{
+    return read_document(arena, (struct reading){.path = path, .diag = diag, .purpose = AS_FOREIGN},
+                         bytes);
+}
+
+const char *xml_root_name(struct arena *arena, struct bytes bytes)
+{
+    struct arena *scratch = arena_child(arena);
+    struct reading reading = {.path = "", .diag = diag_aside(scratch), .purpose = FOR_ROOT_ONLY};
+    const xmlDoc *doc = read_document(scratch, reading, bytes);
+    const char *name =
+        arena_strdup(arena, doc ? (const char *)xmlDocGetRootElement(doc)->name : "");
+    arena_free(scratch);
+    return name;
 }

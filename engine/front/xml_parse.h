@@ -2,6 +2,7 @@
 #ifndef RUBE_FRONT_XML_PARSE_H
 #define RUBE_FRONT_XML_PARSE_H
 
+#include "base/file.h"
 #include "front/xml.h"
 
 /* Parses a document in any encoding, gzipped or not, which the arena then owns. `path` becomes its
@@ -10,6 +11,14 @@
  * an attribute origin="path:line:column". NULL, with errors reported, if it is not well formed. */
 xmlDoc *xml_parse(struct arena *arena, const char *path, const char *bytes, size_t size,
                   rube_diagnostics *diag);
+
+/* The same for a document of another tool. Every element is stamped, in the attribute
+ * FOREIGN_STAMP. A prefix need not be declared: it then stays a part of the name. */
+xmlDoc *xml_parse_foreign(struct arena *arena, const char *path, struct bytes bytes,
+                          rube_diagnostics *diag);
+
+/* The local name of a document's root, or "" if the bytes do not begin as XML. */
+const char *xml_root_name(struct arena *arena, struct bytes bytes);
 
 /* Keeps libxml2 from printing on this thread, until the arena is freed. */
 void xml_silence(struct arena *arena);

@@ -4,11 +4,19 @@
 #include "front/includes.h"
 #include "front/xml_parse.h"
 
+#include <libexslt/exslt.h>
 #include <libxslt/documents.h>
 #include <libxslt/security.h>
 #include <libxslt/transform.h>
 #include <libxslt/variables.h>
 #include <libxslt/xsltutils.h>
+#include <pthread.h>
+
+void xslt_enable_exslt(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, exsltRegisterAll);
+}
 
 /* Holds a stylesheet's document until libxslt has taken it over. */
 struct compiled_stylesheet {
@@ -90,9 +98,8 @@ void xslt_pass_document(struct arena *arena, xsltTransformContext *transform, co
                         xmlDoc *doc)
 {
     const char *uri = arena_format(arena, "urn:rube:passed:%s", parameter);
-    xmlFree((void *)doc->URL);
-    doc->URL = xmlStrdup(BAD_CAST uri);
-    xsltDocument *known = doc->URL ? xsltNewDocument(transform, doc) : NULL;
+    xml_set_url(arena, doc, uri);
+    xsltDocument *known = xsltNewDocument(transform, doc);
     if (!known)
         arena_exhausted(arena);
     known->main = true; /* or libxslt would free it */
@@ -102,12 +109,15 @@ void xslt_pass_document(struct arena *arena, xsltTransformContext *transform, co
 
 xmlDoc *xslt_apply(struct arena *arena, xsltTransformContext *transform, rube_diagnostics *diag)
 {
+    size_t errors = diag_errors(diag);
     xmlDoc *source = transform->initialContextDoc;
     xmlDoc *result = xsltApplyStylesheetUser(transform->style, source, NULL, NULL, NULL, transform);
     if (result)
         xml_own(arena, result);
     if (result && transform->state == XSLT_STATE_OK && xmlDocGetRootElement(result))
         return result;
+    if (diag_errors(diag) != errors) /* the stylesheet has given its reason */
+        return NULL;
     diag_error(diag, origin_of_file((const char *)source->URL),
                "the stylesheet %s failed on this document, most likely for want of memory",
                (const char *)transform->style->doc->URL);

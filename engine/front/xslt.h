@@ -6,6 +6,10 @@
 
 #include <libxslt/xsltInternals.h>
 
+/* Gives the stylesheets that are prepared from now on the functions of EXSLT. libxslt keeps those
+ * in a table of its own, which this fills once. */
+void xslt_enable_exslt(void);
+
 /* A transformation that the arena owns, ready for parameters and extension functions. Its _private
  * member is the caller's. `stylesheet` is the name of a resource. */
 xsltTransformContext *xslt_prepare(struct arena *arena, const char *stylesheet, xmlDoc *source);

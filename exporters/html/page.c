@@ -1,7 +1,7 @@
 #include "exporters/html/page.h"
 
+#include "base/resources.h"
 #include "base/text.h"
-#include "front/resources.h"
 
 #include <glib.h>
 

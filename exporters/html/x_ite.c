@@ -1,9 +1,9 @@
 #include "exporters/html/x_ite.h"
 
 #include "base/names.h"
+#include "base/resources.h"
 #include "base/text.h"
 #include "exporters/embed.h"
-#include "front/resources.h"
 #include "front/xml.h"
 
 #define PLAYER "node_modules/x_ite/dist/"

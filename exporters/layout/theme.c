@@ -1,8 +1,8 @@
 #include "exporters/layout/theme.h"
 
+#include "base/resources.h"
 #include "base/text.h"
 #include "front/merge.h"
-#include "front/resources.h"
 #include "front/xml_parse.h"
 #include "scene/x3d_fields.h"
 

@@ -3,6 +3,7 @@
 #ifndef RUBE_SCENE_RECOGNITION_NOTATIONS_AUTHOR_H
 #define RUBE_SCENE_RECOGNITION_NOTATIONS_AUTHOR_H
 
+#include "front/identifier.h"
 #include "scene/recognition/graph.h"
 
 struct author {
@@ -50,8 +51,6 @@ double reading_order(const struct author *author, uint32_t node);
 /* The names that code has without declaring them. */
 #define BUILT_IN "time pi inf index state elapsed job unit part dt"
 
-/* The letters and digits of a text, with underscores between its words; NULL if it has none. */
-const char *identifier_from(struct arena *arena, const char *text);
 /* An identifier that is like the name, or else like the fallback, and that nothing has yet. */
 const char *author_fresh_id(struct author *author, const char *name, const char *fallback);
 /* Keeps the names that a piece of code uses from being given to nodes. The code may be NULL. */

@@ -1,6 +1,6 @@
-/* The schemas, stylesheets and libraries of components that are compiled in. */
-#ifndef RUBE_FRONT_RESOURCES_H
-#define RUBE_FRONT_RESOURCES_H
+/* The schemas, stylesheets, libraries of components and scripts that are compiled in. */
+#ifndef RUBE_BASE_RESOURCES_H
+#define RUBE_BASE_RESOURCES_H
 
 #include "base/file.h"
 
