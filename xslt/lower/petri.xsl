@@ -7,7 +7,10 @@
   <xsl:template match="m:petri">
     <xsl:param name="path"/>
     <xsl:if test="not(preceding-sibling::m:petri)">
-      <block id="{$path}(petri)" kind="net" origin="{@origin}"/>
+      <xsl:variable name="paced" select="../m:petri[@pace or @idle][1]"/>
+      <block id="{$path}(petri)" kind="net" origin="{@origin}">
+        <xsl:copy-of select="$paced/@pace | $paced/@idle | $paced/@origin"/>
+      </block>
     </xsl:if>
     <xsl:call-template name="lower-each">
       <xsl:with-param name="elements" select="m:place"/>

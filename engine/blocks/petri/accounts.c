@@ -19,7 +19,7 @@ static double shortfall(const struct run *run, const struct bond *bond)
 {
     double tokens = run->cell[bond->place->cell];
     double excess =
-        fmax(tokens + 1 - bond->below, tokens + bond->gives - bond->takes - bond->place->capacity);
+        fmax(tokens + 1 - bond->below, tokens_left(bond, tokens) - bond->place->capacity);
     return fmax(0, fmax(fmax(bond->takes, bond->at_least) - tokens, excess));
 }
 
@@ -69,7 +69,7 @@ static bool share_a_place(const struct net_transition *a, const struct net_trans
 {
     vec_each (const struct bond, one, &a->bonds)
         vec_each (const struct bond, other, &b->bonds)
-            if (one->place == other->place && one->takes > 0 && other->takes > 0)
+            if (one->place == other->place && (one->takes > 0 || one->empties) && other->takes > 0)
                 return true;
     return false;
 }
@@ -212,7 +212,7 @@ static bool can_be_given(const struct net *net, const struct place *place)
 {
     vec_each (const struct net_transition *const, transition, &net->transitions)
         vec_each (const struct bond, bond, &(*transition)->bonds)
-            if (bond->place == place && bond->gives > bond->takes)
+            if (bond->place == place && bond->gives > (bond->empties ? 0 : bond->takes))
                 return true;
     return false;
 }

@@ -112,7 +112,8 @@ static void attach_arc(struct build *build, struct block *block)
     arrow->doer = transition == to ? DOER_TO : DOER_FROM;
     arrow->pulse =
         item_says(block->item, "type", "inhibitor") ? NULL : transition->ports[LINK_OUT].id;
-    arrow->note = item_text(block->item, "weight");
+    arrow->note =
+        item_says(block->item, "type", "reset") ? "all" : item_text(block->item, "weight");
     arrow->notation = type && !same(type, "normal") ? type : "arc";
 }
 
@@ -146,8 +147,11 @@ static void add_arc(struct build *build, struct net_transition *transition, cons
         bond->at_least = fmax(bond->at_least, weight);
     else if (same(type.text, "inhibitor"))
         bond->below = fmin(bond->below, weight);
+    else if (same(type.text, "reset"))
+        bond->empties = true;
     else
-        build_error(build, type.origin, "the type must be 'normal', 'read' or 'inhibitor'");
+        build_error(build, type.origin,
+                    "the type must be 'normal', 'read', 'inhibitor' or 'reset'");
 }
 
 /* ---- Transitions ---------------------------------------------------------------------------- */
@@ -334,7 +338,14 @@ static void build_net(struct build *build, struct block *block)
 {
     struct net *net = block->data;
     net->candidates = code_cells(&build->program->code, 1 + net->transitions.count);
+    net->is_stepping = code_cells(&build->program->code, 1);
+    net->pace = build_number(build, block, "pace", RANGE_POSITIVE, 0);
+    warn_if_unused(build, block, "idle", net->pace > 0, "nets with a 'pace'");
+    if (net->pace > 0) {
+        net->stepper = build_handler(build, block, net_step, net);
+        net->idle = build_action(build, block, block->outer, "idle");
+    }
     build_at(build, block, MOMENT_START, net_start, net);
 }
 
-const struct kind net_kind = {"net", "", .declare = declare_net, .build = build_net};
+const struct kind net_kind = {"net", " pace idle ", .declare = declare_net, .build = build_net};

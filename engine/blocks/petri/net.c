@@ -8,7 +8,7 @@ double enabling_degree(const struct net_transition *transition, const double *fr
 {
     double degree = INFINITY;
     vec_each (const struct bond, bond, &transition->bonds) {
-        double tokens = frame[bond->place->cell], gain = bond->gives - bond->takes;
+        double tokens = frame[bond->place->cell], gain = tokens_left(bond, tokens) - tokens;
         double room = bond->place->capacity - tokens;
         if (tokens < bond->takes || tokens < bond->at_least || tokens >= bond->below || gain > room)
             return 0;
@@ -95,14 +95,13 @@ static void fire(struct run *run, const struct net_transition *transition)
     if (run->witness)
         tell_firing(run, transition);
     vec_each (const struct bond, bond, &transition->bonds)
-        run_set(run, bond->place->channel,
-                run->cell[bond->place->cell] - bond->takes + bond->gives);
+        run_set(run, bond->place->channel, tokens_left(bond, run->cell[bond->place->cell]));
     double count = ++run->cell[transition->count];
     run_value(run, transition->action);
     run_publish(run, transition->outlet, count);
     examine(run, transition);
     vec_each (const struct bond, bond, &transition->bonds)
-        if (bond->takes != bond->gives)
+        if (bond->takes != bond->gives || bond->empties)
             examine_all(run, &bond->place->dependants);
     examine_all(run, &transition->net->guarded);
     if (run->witness)
@@ -153,9 +152,20 @@ static const struct net_transition *pick(struct run *run, const struct net *net)
     return best;
 }
 
+static void schedule_step(struct run *run, const struct net *net)
+{
+    if (run->cell[net->is_stepping] == 0)
+        run_schedule_after(run, net->pace, 0, net->stepper, 0);
+    run->cell[net->is_stepping] = 1;
+}
+
 static void settle(struct run *run, const struct net *net)
 {
     while (run->cell[net->candidates] > 0 && run->stage == RUN_GOING) {
+        if (net->pace > 0) {
+            schedule_step(run, net);
+            return;
+        }
         const struct net_transition *transition = pick(run, net);
         run_count_step(run, transition->owner);
         fire(run, transition);
@@ -181,11 +191,26 @@ void net_start(struct run *run, const void *self, double unused)
 {
     (void)unused;
     const struct net *net = self;
-    run->cell[net->candidates] = 0;
+    run->cell[net->candidates] = run->cell[net->is_stepping] = 0;
     vec_each (const struct net_transition *const, transition, &net->transitions)
         run->cell[(*transition)->progress] = 0;
     examine_all(run, &net->transitions);
+    if (net->pace > 0)
+        schedule_step(run, net);
     settle(run, net);
+}
+
+void net_step(struct run *run, const void *self, double unused)
+{
+    (void)unused;
+    const struct net *net = self;
+    run->cell[net->is_stepping] = 0;
+    if (run->cell[net->candidates] == 0) {
+        run_value(run, net->idle);
+        return;
+    }
+    fire(run, pick(run, net));
+    schedule_step(run, net);
 }
 
 void net_reconsider(struct run *run, const void *self, double unused)

@@ -21,7 +21,14 @@ struct bond {
     struct place *place;
     double takes, gives;
     double at_least, below; /* the tokens that read and inhibitor arcs ask for */
+    bool empties;           /* one of them is a reset arc */
 };
+
+/* What a firing leaves in a place that held `tokens`. */
+static inline double tokens_left(const struct bond *bond, double tokens)
+{
+    return (bond->empties ? 0 : tokens - bond->takes) + bond->gives;
+}
 
 enum timing { TIMING_IMMEDIATE, TIMING_DELAYED, TIMING_TRIGGERED };
 
@@ -48,6 +55,11 @@ struct net {
     uint32_t
         firing; /* a cell: for a witness, the number of the one that is firing, counted from 1 */
     uint32_t epoch; /* of its activity */
+
+    double pace;          /* the time from one immediate firing to the next, or 0 */
+    uint32_t stepper;     /* the handler of such a step */
+    uint32_t is_stepping; /* a cell: whether a step is scheduled */
+    struct formula idle;
 };
 
 const struct net_transition *net_candidate(const struct run *run, const struct net *net,
@@ -58,8 +70,8 @@ double enabling_degree(const struct net_transition *transition, const double *fr
 
 /* Of a place in a state, which is entered or left. */
 handler_function place_fill, place_empty;
-/* Of a net. */
-handler_function net_start;
+/* Of a net: it starts, or its next step is due. */
+handler_function net_start, net_step;
 /* Of a transition: its guard may have changed, its delay is over, or its trigger has come. */
 handler_function net_reconsider, net_time_out, net_react;
 bool net_timer_stands(const struct run *run, const void *self, double ticket);

@@ -24,6 +24,7 @@ struct search {
     VEC(struct move) moves;
     struct names markings; /* as text, in order of discovery */
     VEC(struct arrival) arrivals;
+    VEC(double) before; /* the tokens in the places of the move in hand */
     struct text text;
     size_t limit, bytes;
     uint32_t first_dead;
@@ -104,11 +105,20 @@ static bool is_enabled(struct search *search, const struct move *move)
                                           : machine_run(machine, move->guard.entry)) != 0;
 }
 
-/* A direction of -1 undoes a firing. */
-static void move_tokens(double *frame, const struct net_transition *transition, double direction)
+static void move_tokens(struct search *search, const struct net_transition *transition)
 {
-    vec_each (const struct bond, bond, &transition->bonds)
-        frame[bond->place->cell] += direction * (bond->gives - bond->takes);
+    search->before.count = 0;
+    vec_each (const struct bond, bond, &transition->bonds) {
+        double *tokens = &search->machine.frame[bond->place->cell];
+        vec_push(search->scratch, &search->before, *tokens);
+        *tokens = tokens_left(bond, *tokens);
+    }
+}
+
+static void put_tokens_back(struct search *search, const struct net_transition *transition)
+{
+    for (size_t i = 0; i < transition->bonds.count; i++)
+        search->machine.frame[transition->bonds.items[i].place->cell] = search->before.items[i];
 }
 
 static void expand(struct search *search, uint32_t marking)
@@ -121,9 +131,9 @@ static void expand(struct search *search, uint32_t marking)
         if (!is_enabled(search, move))
             continue;
         summary->edges++;
-        move_tokens(search->machine.frame, move->transition, 1);
+        move_tokens(search, move->transition);
         discover(search, (struct arrival){marking, i});
-        move_tokens(search->machine.frame, move->transition, -1);
+        put_tokens_back(search, move->transition);
     }
     if (summary->edges == edges_before && summary->dead++ == 0)
         search->first_dead = marking;
