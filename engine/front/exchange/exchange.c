@@ -1,10 +1,12 @@
 #include "front/exchange/exchange.h"
 
 #include "base/text.h"
+#include "front/exchange/pnml/pnml.h"
 #include "front/tidy.h"
 #include "front/xml_parse.h"
 
 static const struct foreign_format *const formats[] = {
+    &pnml_format,
     NULL,
 };
 
