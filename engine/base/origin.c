@@ -24,9 +24,17 @@ static const char *cut_landmark(char *text)
     return open + 1;
 }
 
+static void cut_copy_numbers(char *text)
+{
+    for (char *mark; (mark = strrchr(text, '#')) && mark > text && mark[-1] == ' ' && mark[1] &&
+                     !mark[1 + strspn(mark + 1, "0123456789")];)
+        mark[-1] = '\0';
+}
+
 struct origin origin_parse(struct arena *arena, const char *stamp)
 {
     char *file = arena_strdup(arena, stamp);
+    cut_copy_numbers(file);
     const char *landmark = cut_landmark(file);
     uint32_t last = cut_number(file);
     uint32_t first = cut_number(file);

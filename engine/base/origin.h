@@ -32,7 +32,8 @@ static inline struct origin origin_of_part(struct origin element, const char *pa
                            element.landmark};
 }
 
-/* Reads a stamp: "file:line:column", "file:line" or "file", perhaps with " {landmark}" after it. */
+/* Reads a stamp: "file:line:column", "file:line" or "file", perhaps with " {landmark}" after it,
+ * and then " #2" or the like where it has to differ from another copy of the same element. */
 struct origin origin_parse(struct arena *arena, const char *stamp);
 
 struct position {

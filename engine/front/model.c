@@ -12,6 +12,7 @@
 #include "front/imports.h"
 #include "front/lower.h"
 #include "front/merge.h"
+#include "front/references.h"
 #include "front/validate.h"
 #include "front/xml_parse.h"
 
@@ -136,7 +137,7 @@ static void check_singles(struct arena *arena, const xmlNode *scope, rube_diagno
     }
 }
 
-static void resolve_references(struct arena *arena, struct model *model, rube_diagnostics *diag)
+static void take_stock(struct arena *arena, struct model *model, rube_diagnostics *diag)
 {
     for (xmlNode *element = model->mxl; element; element = xml_next(element, model->mxl)) {
         const char *href = xml_get(element, "href");
@@ -167,10 +168,11 @@ static bool admit(struct arena *arena, xmlNode *mxl, rube_diagnostics *diag)
     return validate_model(arena, mxl, diag);
 }
 
-/* The document is NULL if reading it has failed. */
-static bool take_document(struct arena *arena, struct model *model, xmlDoc *doc,
-                          rube_diagnostics *diag)
+/* Brings into a document all that its model needs. It is NULL if reading it has failed. */
+static bool complete(struct arena *arena, struct model *model, xmlDoc *doc,
+                     struct referrer *referrer)
 {
+    rube_diagnostics *diag = referrer->diag;
     size_t errors = diag_errors(diag);
     model->doc = doc;
     if (!model->doc)
@@ -179,11 +181,12 @@ static bool take_document(struct arena *arena, struct model *model, xmlDoc *doc,
     if (!model->mxl)
         return refuse_document(arena, model, diag);
     if (!admit(arena, model->mxl, diag) ||
-        !resolve_imports(arena, model->path, model->mxl, admit, diag))
+        !resolve_imports(arena, model->path, model->mxl, admit, diag) ||
+        !resolve_references(referrer, model->path, model->mxl))
         return false;
     check_components(arena, model->mxl, diag);
-    resolve_references(arena, model, diag);
-    return diag_errors(diag) == errors && lower_model(arena, model->doc, &model->dxl, diag);
+    take_stock(arena, model, diag);
+    return diag_errors(diag) == errors;
 }
 
 /* Gives a drawing the model that it shows, unless it has one. Other documents, and NULL, pass. */
@@ -197,8 +200,17 @@ static xmlDoc *with_model(struct arena *arena, xmlDoc *doc, const struct model_o
     return shown ? merge_documents(arena, doc, shown, diag) : NULL;
 }
 
-static bool read_any(struct arena *arena, struct model *model, struct bytes bytes,
-                     const struct model_options *options, rube_diagnostics *diag)
+/* ---- Any format ----------------------------------------------------------------------------- */
+
+static bool is_dxl(struct arena *arena, const char *path, struct bytes bytes)
+{
+    return !gltf_recognise(bytes) && !gpss_recognise(path, bytes) &&
+           same(markup_root(arena, bytes).name, "dxl");
+}
+
+/* Of any format but DXL. NULL if an error has been reported. */
+static xmlDoc *read_document(struct arena *arena, struct model *model, struct bytes bytes,
+                             const struct model_options *options, rube_diagnostics *diag)
 {
     const char *path = model->path;
     xmlDoc *doc;
@@ -209,15 +221,72 @@ static bool read_any(struct arena *arena, struct model *model, struct bytes byte
         struct reach reach = {path, options->allowed_folder};
         doc = gpss_read(arena, bytes, reach, &model->files, diag);
     } else {
-        struct root_name root = markup_root(arena, bytes);
-        if (same(root.name, "dxl"))
-            return markup_check_version(path, root.uri, DXL_NAMESPACE, diag) &&
-                   read_dxl(arena, model, bytes, diag);
         const struct foreign_format *format = foreign_format_named(xml_root_name(arena, bytes));
         doc = format ? foreign_read(arena, format, path, bytes, &model->files, diag)
                      : xml_parse(arena, path, bytes.data, bytes.size, diag);
     }
-    return take_document(arena, model, with_model(arena, doc, options, diag), diag);
+    return with_model(arena, doc, options, diag);
+}
+
+/* The reading of one model, and of those that it refers to. */
+struct assembly {
+    struct referrer referrer;
+    struct model_options options; /* for the latter */
+    string_vec files;             /* of the latter */
+};
+
+static xmlNode *read_referenced(void *context, const char *path, struct origin wanted_by)
+{
+    struct assembly *assembly = context;
+    struct arena *arena = assembly->referrer.arena;
+    rube_diagnostics *diag = assembly->referrer.diag;
+    struct model model = {.path = path};
+    struct bytes bytes;
+    if (!file_read(arena, path, wanted_by, &bytes, diag))
+        return NULL;
+    if (is_dxl(arena, path, bytes)) {
+        diag_error(diag, wanted_by, "'%s' is DXL; refer to the model that it was made from", path);
+        return NULL;
+    }
+    xmlDoc *doc = read_document(arena, &model, bytes, &assembly->options, diag);
+    if (!complete(arena, &model, doc, &assembly->referrer))
+        return NULL;
+    vec_each (const char *const, file, &model.files)
+        vec_push(arena, &assembly->files, *file);
+    return model.mxl;
+}
+
+static void list_files_once(struct arena *arena, struct model *model, const string_vec *further)
+{
+    struct names files = {.arena = arena};
+    vec_each (const char *const, file, &model->files)
+        names_add(&files, *file);
+    vec_each (const char *const, file, further)
+        names_add(&files, *file);
+    model->files = files.list;
+}
+
+static bool take_document(struct arena *arena, struct model *model, xmlDoc *doc,
+                          const struct model_options *options, rube_diagnostics *diag)
+{
+    struct assembly assembly = {{arena_child(arena), diag, read_referenced, .context = &assembly},
+                                .options = *options};
+    assembly.options.formalism = NULL;
+    bool is_complete = complete(arena, model, doc, &assembly.referrer);
+    list_files_once(arena, model, &assembly.files);
+    arena_free(assembly.referrer.arena);
+    return is_complete && lower_model(arena, model->doc, &model->dxl, diag);
+}
+
+static bool read_any(struct arena *arena, struct model *model, struct bytes bytes,
+                     const struct model_options *options, rube_diagnostics *diag)
+{
+    if (is_dxl(arena, model->path, bytes))
+        return markup_check_version(model->path, markup_root(arena, bytes).uri, DXL_NAMESPACE,
+                                    diag) &&
+               read_dxl(arena, model, bytes, diag);
+    return take_document(arena, model, read_document(arena, model, bytes, options, diag), options,
+                         diag);
 }
 
 bool model_read(struct arena *arena, struct model *model, const char *path, struct bytes bytes,

@@ -1,5 +1,6 @@
 #include "front/tidy.h"
 
+#include "front/imports.h"
 #include "front/links.h"
 
 static size_t line_breaks_before(const xmlNode *node)
@@ -61,7 +62,7 @@ static void indent_children(struct arena *arena, xmlNode *element)
 static void relink(struct arena *arena, xmlNode *element, const char *path, const char *out_path)
 {
     const char *href = xml_get(element, "href");
-    if (href && href[0] != '/' && out_path)
+    if (href && href[0] != '/' && !is_built_in_library(href) && out_path)
         xml_set(arena, element, "href", link_from(arena, out_path, path_beside(arena, path, href)));
 }
 

@@ -143,6 +143,23 @@ xmlNode *xml_copy(struct arena *arena, xmlNode *element)
     return copy;
 }
 
+void xml_move(struct arena *arena, xmlNode *parent, xmlNode *next, xmlNode *element)
+{
+    enum { DROP_REDUNDANT_DECLARATIONS = 1 };
+    xmlUnlinkNode(element);
+    next ? xmlAddPrevSibling(next, element) : xmlAddChild(parent, element);
+    if (xmlDOMWrapReconcileNamespaces(NULL, element, DROP_REDUNDANT_DECLARATIONS) != 0)
+        arena_exhausted(arena);
+}
+
+void xml_import(struct arena *arena, xmlNode *parent, xmlNode *next, xmlNode *element)
+{
+    xmlNode *copy = xmlDocCopyNode(element, parent->doc, 1);
+    if (!copy)
+        arena_exhausted(arena);
+    xml_move(arena, parent, next, copy);
+}
+
 void xml_remove(xmlNode *node)
 {
     xmlUnlinkNode(node);

@@ -46,6 +46,10 @@ xmlNode *xml_add_before(struct arena *arena, xmlNode *node, const char *name);
 xmlNode *xml_wrap(struct arena *arena, xmlNode *node, const char *name);
 /* A deep copy, which the caller must link into the same document at once. */
 xmlNode *xml_copy(struct arena *arena, xmlNode *element);
+/* Moves an element of the same document, or copies one of another, into `parent`: before its child
+ * `next`, or to the end if that is NULL. */
+void xml_move(struct arena *arena, xmlNode *parent, xmlNode *next, xmlNode *element);
+void xml_import(struct arena *arena, xmlNode *parent, xmlNode *next, xmlNode *element);
 /* Frees a node, or all its children. */
 void xml_remove(xmlNode *node);
 void xml_clear(xmlNode *element);

@@ -12,13 +12,24 @@
   <xsl:template name="scope">
     <xsl:param name="id"/>
     <xsl:variable name="body" select="key('component', @component)[1] | self::*[not(@component)]"/>
+    <xsl:variable name="bases" select="key('component', $body/m:inherit/@component)"/>
     <xsl:variable name="path">
       <xsl:if test="$id"><xsl:value-of select="concat($id, '.')"/></xsl:if>
     </xsl:variable>
     <block id="{$id}" kind="scope">
+      <xsl:copy-of select="$bases/@mode"/>
+      <xsl:copy-of select="$body/@mode"/>
       <xsl:copy-of select="@component | @mode | @label | @origin"/>
-      <xsl:if test="@component">
+      <xsl:copy-of select="$body/@home"/>
+      <xsl:if test="@component and not($body/@home)">
         <xsl:attribute name="outer"/>
+      </xsl:if>
+      <xsl:if test="($body | $bases)/@model">
+        <xsl:attribute name="models">
+          <xsl:for-each select="($body | $bases)/@model">
+            <xsl:value-of select="concat(substring(' ', 1, position() - 1), .)"/>
+          </xsl:for-each>
+        </xsl:attribute>
       </xsl:if>
       <xsl:if test="@count">
         <xsl:attribute name="instances"><xsl:value-of select="@count"/></xsl:attribute>

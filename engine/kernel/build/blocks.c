@@ -40,7 +40,7 @@ static void check_attributes(struct build *build, const struct block *block)
         build_error(build, block_origin(block), "the mode must be 'sync' or 'async', not '%s'",
                     mode);
     vec_each (const struct attribute, attribute, &block->item->attributes)
-        if (!is_listed(" id kind label mode outer instances copy ", attribute->name) &&
+        if (!is_listed(" id kind label mode outer home models instances copy ", attribute->name) &&
             !is_listed(block->kind->attributes, attribute->name))
             build_error(build, block_origin(block), "a block of kind '%s' has no attribute '%s'",
                         block->kind->name, attribute->name);
@@ -131,10 +131,34 @@ static struct block *find_scope(struct build *build, const struct item *item, co
     return NULL;
 }
 
+static bool holds_model(struct build *build, const struct block *scope, const char *name)
+{
+    const char *models = item_text(scope->item, "models");
+    for (const char *model; models && (model = next_word(build->scratch, &models));)
+        if (same(model, name))
+            return true;
+    return false;
+}
+
+/* The scope in which a block looks for names. */
+static struct block *find_outer(struct build *build, const struct block *block)
+{
+    const char *outer = item_text(block->item, "outer"), *home = item_text(block->item, "home");
+    if (outer)
+        return find_scope(build, block->item, outer, strlen(outer));
+    struct block *scope = block->scope;
+    while (home && scope && !holds_model(build, scope, home))
+        scope = scope->scope;
+    if (!scope)
+        build_error(build, block->item->origin,
+                    "the component belongs to the model in '%s', and can be used only there", home);
+    return scope;
+}
+
 static bool place_block(struct build *build, struct block *block, const char *id)
 {
     const struct item *item = block->item;
-    const char *dot = strrchr(id, '.'), *outer = item_text(item, "outer");
+    const char *dot = strrchr(id, '.');
     if (block == build->blocks) {
         if (*id || !block->kind->is_scope || block->kind->is_activity)
             return diag_error(build->diag, item->origin, "the first block must be the scope ''");
@@ -142,8 +166,8 @@ static bool place_block(struct build *build, struct block *block, const char *id
         return true;
     }
     block->scope = find_scope(build, item, id, dot ? (size_t)(dot - id) : 0);
-    block->outer = outer ? find_scope(build, item, outer, strlen(outer)) : block->scope;
-    if (!block->scope || !block->outer)
+    block->outer = block->scope ? find_outer(build, block) : NULL;
+    if (!block->outer)
         return false;
     block->activity = block->scope->inner_activity;
     block->inner_activity = block->kind->is_activity ? add_activity(build) : block->activity;
