@@ -231,8 +231,8 @@
         </xsl:for-each>
       </description>
     </xsl:for-each>
-    <xsl:if test="toolspecific/@activity = '$invisible$' or pn:is-true(silent) or
-                  pn:is-true(pn:stochastic(., 'invisible'))">
+    <xsl:if test="(toolspecific/@activity = '$invisible$' or pn:is-true(silent) or
+                   pn:is-true(pn:stochastic(., 'invisible'))) and not(pn:own(., 'description'))">
       <description>Invisible</description>
     </xsl:if>
   </xsl:template>

@@ -1,6 +1,6 @@
 #include "front/exchange/pnml/pnml.h"
 
-#include "front/exchange/host.h"
+#include "front/exchange/pnml/formulas.h"
 
 /* ---- Import --------------------------------------------------------------------------------- */
 
@@ -42,7 +42,7 @@ static xmlDoc *to_mxl(struct exchange *job, xmlDoc *source)
 
 static xmlDoc *from_mxl(struct exchange *job, xmlDoc *source)
 {
-    return exchange_transform(job, "xslt/export/pnml.xsl", source, NULL);
+    return exchange_transform(job, "xslt/export/pnml.xsl", source, formula_functions(job, xmlDocGetRootElement(source)));
 }
 
 const struct foreign_format pnml_format = {"pnml", to_mxl, from_mxl};
