@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "exporters/entities/cast.h"
+#include "exporters/layout/diagram.h"
 #include "front/merge.h"
 #include "study/tracker.h"
 
@@ -20,7 +21,7 @@ static uint32_t follow(void *context, struct probe probe, struct probe_nature *n
 static struct animation *plan(const rube_export *output, struct playback *playback,
                               enum animation_format format, struct staging staging)
 {
-    if (!staging.scene)
+    if (scene_only_arranges(staging.scene))
         build_plot_values(playback->build);
     struct animation_request request = {.format = format,
                                         .outline = &playback->build->outline,
@@ -129,6 +130,15 @@ void check_scene(struct arena *scratch, const rube_export *output, const xmlNode
     if (!playback || !stage_scene(scratch, output->model, scene, &staging, output->diag))
         return;
     scene_window(output, scene);
+    /* A model is not at fault for being too large to draw, unless its scene asks for more. */
+    if (scene_only_arranges(scene)) {
+        struct diag_mark mark = diag_mark(output->diag);
+        const struct arrangement *arrangement =
+            arrangement_read(scratch, &playback->build->outline, scene, output->diag);
+        if (!arrangement || !fits_diagram(arrangement))
+            return;
+        diag_rewind(output->diag, mark);
+    }
     bool is_x3d = staging.drawing && drawing_format_of(staging.drawing) == DRAWING_X3D;
     plan(output, playback, is_x3d ? ANIMATION_X3D : ANIMATION_SVG, staging);
 }

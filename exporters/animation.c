@@ -5,17 +5,23 @@
 #include "exporters/svg/svg.h"
 #include "exporters/x3d/x3d.h"
 
-struct animation *animation_plan(struct arena *arena, const struct animation_request *request,
+struct animation *animation_plan(struct arena *arena, const struct animation_request *asked,
                                  rube_diagnostics *diag)
 {
     size_t errors = diag_errors(diag);
+    const struct arrangement *arrangement =
+        arrangement_read(arena, asked->outline, asked->scene, diag);
+    if (!arrangement)
+        return NULL;
+    struct animation_request *request = arena_copy(arena, asked, 1, sizeof *asked);
+    request->outline = &arrangement->outline;
     enum drawing_format format = request->format == ANIMATION_X3D ? DRAWING_X3D : DRAWING_SVG;
     struct binding *bindings = arena_array(arena, request->outline->elements.count, struct binding);
     if (request->drawing && !request->leaves_links)
         embed_links(arena, request->drawing, request->drawing_path, diag);
-    struct drawing *drawing = request->drawing
-                                  ? drawing_open(arena, request->drawing, format, diag)
-                                  : open_diagram(arena, request, format, bindings, diag);
+    struct drawing *drawing =
+        request->drawing ? drawing_open(arena, request->drawing, format, diag)
+                         : open_diagram(arena, request, arrangement, format, bindings, diag);
     if (!drawing)
         return NULL;
     struct animation *animation = arena_make(arena, struct animation);

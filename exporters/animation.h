@@ -28,7 +28,7 @@ struct animation_request {
 struct animation {
     enum animation_format format;
     const char *drawing_path;       /* NULL for an automatic diagram */
-    const struct binding *bindings; /* one for each element of the outline */
+    const struct binding *bindings; /* one for each element of the outline, and then the scene's */
     struct plan *plan;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "front/inner_diagrams.h"
 #include "front/replacement.h"
 
 /* The attributes that name components or their homes. */
@@ -134,11 +135,12 @@ void graft(struct rootstock *stock, xmlNode *holder, xmlNode *model, rube_diagno
 {
     struct arena *scratch = arena_child(stock->arena);
     xmlNode *scion = xmlDocGetRootElement(xml_extract(scratch, model));
-    leave_out_settings(scion);
     relocate(scratch, scion, xml_get(holder, "href"));
     restamp(stock, scratch, scion);
     rehome_components(stock, scratch, scion, holder);
     note_names(stock, scion);
+    adopt_diagrams(scratch, stock->mxl, holder, scion);
+    leave_out_settings(scion);
     if (xml_get(scion, "mode") && !xml_get(holder, "mode"))
         xml_set(scratch, holder, "mode", xml_get(scion, "mode"));
 

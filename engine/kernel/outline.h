@@ -12,6 +12,7 @@ enum figure {
     FIGURE_ARROW,   /* joins two elements that are not arrows */
     FIGURE_PLOT,    /* a box that shows its series over time */
     FIGURE_READOUT, /* a box that shows the present value of its one series */
+    FIGURE_SIGN,    /* a symbol that a scene adds */
 };
 
 /* What tokens do in an element. */

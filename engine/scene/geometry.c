@@ -121,6 +121,17 @@ struct bounds bounds_of_points(const vector_vec *points)
     return bounds;
 }
 
+struct bounds bounds_around(struct vector centre, struct vector size)
+{
+    struct vector half = vector_times(size, 0.5);
+    return (struct bounds){vector_sub(centre, half), vector_add(centre, half)};
+}
+
+struct bounds bounds_moved(struct bounds bounds, struct vector offset)
+{
+    return (struct bounds){vector_add(bounds.low, offset), vector_add(bounds.high, offset)};
+}
+
 struct bounds bounds_join(struct bounds a, struct bounds b)
 {
     return (struct bounds){

@@ -103,6 +103,8 @@ struct bounds {
 bool bounds_are_empty(struct bounds bounds);
 struct bounds bounds_with(struct bounds bounds, struct vector point);
 struct bounds bounds_of_points(const vector_vec *points);
+struct bounds bounds_around(struct vector centre, struct vector size);
+struct bounds bounds_moved(struct bounds bounds, struct vector offset);
 struct bounds bounds_join(struct bounds a, struct bounds b);
 struct bounds bounds_grown(struct bounds bounds, double margin);
 bool bounds_hold(struct bounds bounds, struct vector point);

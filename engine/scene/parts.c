@@ -3,11 +3,11 @@
 #include "base/text.h"
 
 static const char *const role_names[PART_NONE] = {
-    [PART_CURRENT] = "current", [PART_TOTAL] = "total", [PART_HEAT] = "heat",
-    [PART_IS] = "is",           [PART_OVER] = "over",   [PART_GLOW] = "glow",
-    [PART_BODY] = "body",       [PART_NAME] = "name",   [PART_KEYWORD] = "keyword",
-    [PART_NOTE] = "note",       [PART_HEAD] = "head",   [PART_MIDDLE] = "middle",
-    [PART_DASHES] = "dashes"};
+    [PART_CURRENT] = "current", [PART_TOTAL] = "total",    [PART_HEAT] = "heat",
+    [PART_IS] = "is",           [PART_OVER] = "over",      [PART_GLOW] = "glow",
+    [PART_BODY] = "body",       [PART_NAME] = "name",      [PART_KEYWORD] = "keyword",
+    [PART_NOTE] = "note",       [PART_HEAD] = "head",      [PART_MIDDLE] = "middle",
+    [PART_DASHES] = "dashes",   [PART_FILLING] = "filling"};
 
 static enum part_role role_named(const char *name)
 {

@@ -12,6 +12,7 @@ enum part_role {
     PART_CURRENT, /* a text: how many the element holds */
     PART_TOTAL,   /* a text: how many have come */
     PART_HEAT,    /* filled by how many it holds */
+    PART_FILLING, /* filled to the level of how much it holds */
     PART_IS,      /* "is-1-3": seen while it holds one of these numbers */
     PART_OVER,    /* "over-5": seen while it holds more */
     PART_GLOW,    /* lights up in place of the whole */

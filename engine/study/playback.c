@@ -24,10 +24,10 @@ static struct operand message_count(struct playback *playback, uint32_t channel)
 static void bind_port(struct unit *unit, struct playback *playback, const char *port)
 {
     struct named named = build_find(playback->build, playback->build->blocks, port);
-    if (!named.port)
+    if (!named.port && !named.definition)
         return;
     unit_bind(unit, "value", build_symbol(playback->build, named));
-    if (named.port->cargo == CARGO_MESSAGES)
+    if (named.port && named.port->cargo == CARGO_MESSAGES)
         unit_bind(unit, "messages",
                   (struct symbol){.operand = message_count(playback, named.port->channel)});
 }

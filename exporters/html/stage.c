@@ -11,16 +11,22 @@ enum { SHARE_DIGITS = 7 };
 
 /* ---- Before the run ------------------------------------------------------------------------- */
 
+static const xmlNode *first_scene(const rube_export *output)
+{
+    xml_each_child (scene, output->model->mxl)
+        if (xml_is(scene, "scene"))
+            return scene;
+    return NULL;
+}
+
 /* The file that is to be shown, or NULL if the model is itself a drawing or names none. */
 static const char *first_drawing(const rube_export *output)
 {
     if (output->scenes.count)
         return output->scenes.items[0];
-    if (output->model->mxl && drawing_format_of(output->model->doc) == DRAWING_OTHER)
-        xml_each_child (scene, output->model->mxl)
-            if (xml_is(scene, "scene"))
-                return xml_get(scene, "href");
-    return NULL;
+    const xmlNode *scene = first_scene(output);
+    return scene && drawing_format_of(output->model->doc) == DRAWING_OTHER ? xml_get(scene, "href")
+                                                                           : NULL;
 }
 
 static bool is_spatial(const rube_export *output)
@@ -35,7 +41,13 @@ static bool is_too_large_to_draw(const rube_export *output)
 {
     const xmlDoc *doc = output->model->doc;
     bool is_drawn = first_drawing(output) || (doc && drawing_format_of(doc) != DRAWING_OTHER);
-    return !is_drawn && output->playback && !fits_diagram(&output->playback->build->outline);
+    if (is_drawn || !output->playback)
+        return false;
+    struct diag_mark mark = diag_mark(output->diag);
+    const struct arrangement *arrangement = arrangement_read(
+        output->arena, &output->playback->build->outline, first_scene(output), output->diag);
+    diag_rewind(output->diag, mark); /* what it says has been said */
+    return arrangement && !fits_diagram(arrangement);
 }
 
 bool stage_prepare(rube_export *output, const char **note)

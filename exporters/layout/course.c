@@ -91,10 +91,9 @@ void course_append(struct arena *arena, vector_vec *course, const vector_vec *mo
         vec_push(arena, course, more->items[i]);
 }
 
-void course_trim(const struct layout *layout, struct piece *arrow)
+void course_trim(struct arena *arena, struct piece *arrow, const struct piece *tail,
+                 const struct piece *head)
 {
-    const struct piece *tail = &layout->pieces.items[arrow->from];
-    const struct piece *head = &layout->pieces.items[arrow->to];
     const vector_vec *course = &arrow->course;
     double from = 0, to = (double)curve_count(course);
     while (from < to && covers(tail, course_point(course, from)))
@@ -111,5 +110,5 @@ void course_trim(const struct layout *layout, struct piece *arrow)
         symbol->head == NO_INDEX ? 0 : bounds_size(symbol_bounds(symbol, symbol->head)).x;
     while (to > from + STEP && vector_distance(course_point(course, to), arrow->tip) < 0.9 * length)
         to -= STEP;
-    arrow->course = stretch_of(layout->arena, course, from, to);
+    arrow->course = stretch_of(arena, course, from, to);
 }

@@ -10,25 +10,33 @@ static struct origin origin_of_layout(struct arena *arena, const struct animatio
     return origin_of_file(outline->elements.count ? outline->elements.items[0].origin.file : NULL);
 }
 
-static size_t count_arrows(const struct outline *outline)
+/* The arrows, or the other elements, that are left to Graphviz. */
+static size_t count_unplaced(const struct arrangement *arrangement, bool arrows)
 {
-    size_t arrows = 0;
-    vec_each (const struct element, element, &outline->elements)
-        arrows += element->figure == FIGURE_ARROW;
-    return arrows;
+    const struct pin *pins = arrangement->pins.items;
+    size_t count = 0;
+    for (size_t i = 0; i < arrangement->pins.count; i++) {
+        const struct element *element = &arrangement->outline.elements.items[i];
+        if (pins[i].is_hidden || (element->figure == FIGURE_ARROW) != arrows)
+            continue;
+        count += arrows ? !pins[element->from].is_placed && !pins[element->to].is_placed
+                        : !pins[i].is_placed;
+    }
+    return count;
 }
 
-bool fits_diagram(const struct outline *outline)
+bool fits_diagram(const struct arrangement *arrangement)
 {
-    size_t arrows = count_arrows(outline);
-    return arrows <= MOST_LAID_OUT && outline->elements.count - arrows <= MOST_LAID_OUT;
+    return count_unplaced(arrangement, true) <= MOST_LAID_OUT &&
+           count_unplaced(arrangement, false) <= MOST_LAID_OUT;
 }
 
-static bool check_size(const struct outline *outline, struct origin origin, rube_diagnostics *diag)
+static bool check_size(const struct arrangement *arrangement, struct origin origin,
+                       rube_diagnostics *diag)
 {
-    if (fits_diagram(outline))
+    if (fits_diagram(arrangement))
         return true;
-    size_t arrows = count_arrows(outline), others = outline->elements.count - arrows;
+    size_t arrows = count_unplaced(arrangement, true), others = count_unplaced(arrangement, false);
     return diag_error(diag, origin,
                       "the model has %zu %s, and at most %d are laid out automatically; draw the "
                       "part that matters, and name the drawing in <scene href> or with --scene",
@@ -48,13 +56,14 @@ static struct theme *choose_theme(struct arena *arena, const struct animation_re
 }
 
 xmlDoc *draw_diagram(struct arena *arena, const struct animation_request *request,
-                     enum drawing_format format, rube_diagnostics *diag)
+                     const struct arrangement *arrangement, enum drawing_format format,
+                     rube_diagnostics *diag)
 {
     struct origin origin = origin_of_layout(arena, request);
     struct theme *theme = choose_theme(arena, request, format, diag);
-    if (!theme || !check_size(request->outline, origin, diag))
+    if (!theme || !check_size(arrangement, origin, diag))
         return NULL;
-    struct layout layout = layout_list(arena, request->outline, theme);
+    struct layout layout = layout_list(arena, arrangement, theme);
     if (layout_arrange(&layout))
         return format == DRAWING_X3D ? layout_as_x3d(&layout) : layout_as_svg(&layout);
     diag_error(diag, origin,
@@ -64,15 +73,17 @@ xmlDoc *draw_diagram(struct arena *arena, const struct animation_request *reques
 }
 
 struct drawing *open_diagram(struct arena *arena, const struct animation_request *request,
-                             enum drawing_format format, struct binding *bindings,
-                             rube_diagnostics *diag)
+                             const struct arrangement *arrangement, enum drawing_format format,
+                             struct binding *bindings, rube_diagnostics *diag)
 {
-    xmlDoc *doc = draw_diagram(arena, request, format, diag);
+    xmlDoc *doc = draw_diagram(arena, request, arrangement, format, diag);
     struct drawing *drawing = doc ? drawing_open(arena, doc, format, diag) : NULL;
     if (!drawing)
         return NULL;
-    bind_by_name(drawing, request->outline, bindings);
-    for (size_t i = 0; i < request->outline->elements.count; i++)
+    for (size_t i = 0; i < arrangement->pins.count; i++)
+        bindings[i].stated = arrangement->pins.items[i].is_hidden;
+    bind_by_name(drawing, &arrangement->outline, bindings);
+    for (size_t i = 0; i < arrangement->pins.count; i++)
         bindings[i].stated = true;
     return drawing;
 }

@@ -1,6 +1,8 @@
 /* Placing the pieces. What a frame holds is laid out as a graph of its own, and the frame is then
  * a node of the graph around it. An arrow that crosses frames has a leg in each of their graphs.
  *
+ * Pieces with positions are no part of any graph, which then stands below them.
+ *
  * Graphviz is told only sizes, never the user's words: so no label can be taken for markup, and
  * the fonts of the machine do not change the result. */
 #include "exporters/layout/layout.h"
@@ -9,6 +11,7 @@
 
 #include <gvc.h>
 
+#define GAP_BELOW_PINNED 36.0
 #define LARGEST_CELL 65535.0 /* of Graphviz's tables */
 
 /* The stretch of an arrow within one frame. It leaves a frame on the right and enters one on the
@@ -25,7 +28,6 @@ struct leg {
 struct proxy {
     bool joined, has_exit; /* a leg ends at it; one starts there */
     Agnode_t *node;
-    struct vector inset; /* of a frame: from its centre to the origin of what it holds */
 };
 
 struct drafter {
@@ -294,6 +296,22 @@ static struct vector fold_graph(const struct drafter *drafter, struct vector siz
     return chain.size;
 }
 
+/* Puts the graph in hand below the pinned pieces, and returns the bounds of both. */
+static struct bounds join_pinned(const struct drafter *drafter, struct vector graph)
+{
+    struct piece *pieces = drafter->layout->pieces.items;
+    struct bounds pinned = place_pinned(drafter->layout, drafter->frame);
+    struct vector corner = {pinned.low.x, pinned.high.y + GAP_BELOW_PINNED, 0};
+    for (uint32_t i = 1; i < drafter->layout->pieces.count; i++)
+        if (pieces[i].holder == drafter->frame && !pieces[i].is_pinned && !pieces[i].is_direct)
+            pieces[i].centre = vector_add(pieces[i].centre, corner);
+    vec_each (struct leg, leg, &drafter->legs)
+        if (leg->frame == drafter->frame)
+            vec_each (struct vector, point, &leg->course)
+                *point = vector_add(*point, corner);
+    return graph.y > 0 ? bounds_with(pinned, vector_add(corner, graph)) : pinned;
+}
+
 static bool fill_frame(struct drafter *drafter, uint32_t index)
 {
     struct piece *pieces = drafter->layout->pieces.items, *frame = &pieces[index];
@@ -304,18 +322,24 @@ static bool fill_frame(struct drafter *drafter, uint32_t index)
         if (pieces[i].holder != index || pieces[i].kind == PIECE_ARROW)
             continue;
         drafter->downwards |= pieces[i].element && pieces[i].element->downwards;
-        if (!drafter->proxies[i].joined)
+        if (!drafter->proxies[i].joined && !pieces[i].is_pinned)
             vec_push(drafter->scratch, &loose, i);
     }
     struct vector content = {0};
     if (!place_graph(drafter, &content))
         return false;
-    content = shelve(drafter->layout, &loose, fold_graph(drafter, content));
+    content = fold_graph(drafter, content);
+    struct bounds taken =
+        frame->holds_pinned ? join_pinned(drafter, content) : (struct bounds){.high = content};
+    content = shelve(drafter->layout, &loose, taken);
+    route_the_rest(drafter->layout, index);
     struct bounds padding = frame_padding(frame);
     struct vector size = vector_add(content, vector_add(padding.low, padding.high));
     frame->size = frame->room =
         (struct vector){ceil(fmax(size.x, frame_least_width(frame))), ceil(size.y), 0};
-    drafter->proxies[index].inset = (struct vector){-content.x / 2, padding.low.y - size.y / 2, 0};
+    frame->inset =
+        vector_sub((struct vector){-content.x / 2, padding.low.y - size.y / 2, 0}, taken.low);
+    fit_pinned_frame(frame, (struct bounds){taken.low, vector_add(taken.low, content)});
     return true;
 }
 
@@ -350,7 +374,8 @@ static void add_legs(struct drafter *drafter, uint32_t index)
 
 static struct vector origin_within(const struct drafter *drafter, uint32_t frame)
 {
-    return vector_add(drafter->layout->pieces.items[frame].centre, drafter->proxies[frame].inset);
+    const struct piece *piece = &drafter->layout->pieces.items[frame];
+    return vector_add(piece->centre, piece->inset);
 }
 
 /* Ports lie on whole pixels, and apart, so an outer leg may just miss its gate. */
@@ -367,6 +392,13 @@ static void meet_at_gate(struct leg *before, struct leg *after)
         end[0].y += drop;
         end[-1].y += drop;
     }
+}
+
+static void move_course(struct piece *arrow, struct vector offset)
+{
+    arrow->tip = vector_add(arrow->tip, offset);
+    vec_each (struct vector, point, &arrow->course)
+        *point = vector_add(*point, offset);
 }
 
 /* Moves everything from its frame to the page, and joins the legs. */
@@ -388,9 +420,12 @@ static void gather(const struct drafter *drafter)
     vec_each (const struct leg, leg, &drafter->legs)
         if (leg->course.count)
             course_append(layout->arena, &pieces[leg->arrow].course, &leg->course);
-    vec_each (struct piece, piece, &layout->pieces)
-        if (piece->course.count)
-            course_trim(layout, piece);
+    vec_each (struct piece, arrow, &layout->pieces) {
+        if (arrow->is_direct)
+            move_course(arrow, origin_within(drafter, arrow->holder));
+        else if (arrow->course.count)
+            course_trim(layout->arena, arrow, &pieces[arrow->from], &pieces[arrow->to]);
+    }
 }
 
 /* ---- The whole ------------------------------------------------------------------------------ */
@@ -422,8 +457,9 @@ bool layout_arrange(struct layout *layout)
     arena_defer(scratch, end_graphviz, drafter);
     if (!(drafter->context = gvContext()))
         arena_exhausted(scratch);
+    choose_pinned(layout);
     for (uint32_t i = 0; i < layout->pieces.count; i++)
-        if (layout->pieces.items[i].kind == PIECE_ARROW)
+        if (layout->pieces.items[i].kind == PIECE_ARROW && !layout->pieces.items[i].is_direct)
             add_legs(drafter, i);
     bool placed = true;
     for (uint32_t i = (uint32_t)layout->pieces.count; placed && i--;)

@@ -8,6 +8,7 @@
 #define WRAPPED_WIDTH 14.5 /* in ems */
 #define FRAME_MARGIN 16.0
 #define PAGE_MARGIN 26.0
+#define WORDS_GAP 4.0
 /* Names are often bold, which the estimate of a width does not know. */
 #define BOLD_WIDENING 1.1
 
@@ -56,12 +57,29 @@ static void give_words(struct arena *arena, struct piece *piece, int index, cons
         vec_push(arena, &piece->words[index], text_cut(arena, text, slot->size, room));
 }
 
+/* A sign's name keeps the lines in which it is written. */
+static void name_sign(struct arena *arena, struct piece *piece, const char *text)
+{
+    const struct slot *slot = &piece->symbol->slots[SLOT_NAME];
+    for (size_t length; *text && slot->shape != NO_INDEX; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "\n");
+        const char *words = plain_words(arena, arena_strndup(arena, text, length));
+        string_vec lines = words ? wrap(arena, words, slot->size) : (string_vec){0};
+        vec_each (const char *const, line, &lines)
+            vec_push(arena, &piece->words[SLOT_NAME], *line);
+    }
+}
+
 static void describe(struct arena *arena, struct piece *piece)
 {
     const struct element *element = piece->element;
     const char *name = element->label ? element->label : element->name;
     if (piece->kind == PIECE_ARROW) {
         give_words(arena, piece, SLOT_NOTE, element->label ? element->label : element->note);
+        return;
+    }
+    if (element->figure == FIGURE_SIGN) {
+        name_sign(arena, piece, name);
         return;
     }
     give_words(arena, piece, SLOT_KEYWORD, element->keyword);
@@ -94,6 +112,27 @@ struct vector piece_shift(const struct piece *piece, struct vector at)
                            shift_along(at.y, drawn.y, piece->size.y), 0};
 }
 
+/* The words outside a body stand one below the other, on the piece's side. */
+static struct vector slot_at_side(const struct piece *piece, int index)
+{
+    const struct slot *slots = piece->symbol->slots;
+    double above = 0, height = 0, width = words_size(piece, index).x;
+    for (int i = 0; i < SLOT_COUNT; i++) {
+        double own = slots[i].within ? 0 : words_size(piece, i).y;
+        above += i < index ? own : 0;
+        height += own;
+    }
+    struct vector edge = {piece->size.x / 2 + WORDS_GAP, piece->size.y / 2 + WORDS_GAP, 0};
+    double drawn = index == SLOT_NOTE ? width : width / BOLD_WIDENING;
+    const struct vector corners[] = {[SIDE_TOP] = {-drawn / 2, -edge.y - height, 0},
+                                     [SIDE_BOTTOM] = {-drawn / 2, edge.y, 0},
+                                     [SIDE_LEFT] = {-edge.x - (drawn + width) / 2, -height / 2, 0},
+                                     [SIDE_RIGHT] = {edge.x + (width - drawn) / 2, -height / 2, 0}};
+    return vector_add(
+        corners[piece->side],
+        (struct vector){slots[index].anchor * drawn, above + slots[index].size, slots[index].at.z});
+}
+
 struct vector piece_slot_at(const struct piece *piece, int index)
 {
     const struct slot *slot = &piece->symbol->slots[index];
@@ -102,6 +141,8 @@ struct vector piece_slot_at(const struct piece *piece, int index)
         struct vector size = words_size(piece, index);
         return (struct vector){(slot->anchor - 0.5) * size.x, slot->size - size.y / 2, slot->at.z};
     }
+    if (piece->kind == PIECE_NODE && piece->side != SIDE_ANY && !slot->within)
+        return slot_at_side(piece, index);
     struct vector at = vector_add(slot->at, piece_shift(piece, slot->at));
     bool shares_body = piece->kind == PIECE_NODE && slot->within && note->within;
     if (shares_body && !piece->words[SLOT_NOTE].count && fabs(note->at.x - slot->at.x) < 1)
@@ -119,32 +160,66 @@ static struct bounds words_bounds(const struct piece *piece, int index)
     return (struct bounds){corner, vector_add(corner, size)};
 }
 
+struct bounds node_outer_words(const struct piece *node)
+{
+    struct bounds all = BOUNDS_EMPTY;
+    for (int i = 0; i < SLOT_COUNT; i++)
+        if (!node->symbol->slots[i].within)
+            all = bounds_join(all, words_bounds(node, i));
+    return all;
+}
+
+struct bounds node_extent(const struct piece *node)
+{
+    struct bounds drawn = node->symbol->extent;
+    struct bounds all = {vector_add(drawn.low, piece_shift(node, drawn.low)),
+                         vector_add(drawn.high, piece_shift(node, drawn.high))};
+    for (int i = 0; i < SLOT_COUNT; i++)
+        all = bounds_join(all, words_bounds(node, i));
+    return all;
+}
+
+/* Only a bar can be turned: any other symbol would be squashed. */
+static struct vector wanted_size(const struct piece *piece)
+{
+    struct vector size = bounds_size(piece->symbol->body);
+    if (piece->pin->size.x > 0)
+        return (struct vector){piece->pin->size.x, piece->pin->size.y, size.z};
+    bool turns = piece->pin->is_turned && size.y > 2 * size.x;
+    return turns ? (struct vector){size.y, size.x, size.z} : size;
+}
+
 static void fit_node(struct piece *piece)
 {
     const struct symbol_design *symbol = piece->symbol;
-    piece->size = bounds_size(symbol->body);
+    piece->size = wanted_size(piece);
+    piece->side = piece->pin->side;
     for (int i = 0; i < SLOT_COUNT; i++)
         if (symbol->slots[i].within && piece->words[i].count)
             piece->size.x =
                 fmax(piece->size.x,
                      (words_size(piece, i).x + symbol->slots[i].margins) / symbol->slots[i].share);
-    struct bounds all = {vector_add(symbol->extent.low, piece_shift(piece, symbol->extent.low)),
-                         vector_add(symbol->extent.high, piece_shift(piece, symbol->extent.high))};
-    for (int i = 0; i < SLOT_COUNT; i++)
-        all = bounds_join(all, words_bounds(piece, i));
+    struct bounds all = node_extent(piece);
     piece->room =
         (struct vector){2 * fmax(-all.low.x, all.high.x), 2 * fmax(-all.low.y, all.high.y), 0};
 }
 
-struct bounds frame_padding(const struct piece *frame)
+double frame_header(const struct piece *frame)
 {
-    double margin = frame->holder == NO_INDEX ? PAGE_MARGIN : FRAME_MARGIN, header = 0;
+    double header = 0;
     for (int i = 0; i < SLOT_COUNT; i++) {
         const struct slot *slot = &frame->symbol->slots[i];
         if (frame->words[i].count && slot->at.y < 0)
             header = fmax(header, slot->at.y + 0.5 * slot->size - frame->symbol->body.low.y);
     }
-    return (struct bounds){{margin, fmax(margin, header + FRAME_MARGIN), 0}, {margin, margin, 0}};
+    return header;
+}
+
+struct bounds frame_padding(const struct piece *frame)
+{
+    double margin = frame->holder == NO_INDEX ? PAGE_MARGIN : FRAME_MARGIN;
+    double top = fmax(margin, frame_header(frame) + FRAME_MARGIN);
+    return (struct bounds){{margin, top, 0}, {margin, margin, 0}};
 }
 
 double frame_least_width(const struct piece *frame)
@@ -165,7 +240,9 @@ static uint32_t piece_of(uint32_t element)
 static uint32_t add_piece(struct layout *layout, enum piece_kind kind, uint32_t holder,
                           const char *symbol)
 {
+    static const struct pin none;
     struct piece piece = {.kind = kind,
+                          .pin = &none,
                           .symbol = theme_symbol(layout->theme, symbol),
                           .holder = holder,
                           .depth = holder == NO_INDEX ? 0 : layout->pieces.items[holder].depth + 1};
@@ -173,14 +250,12 @@ static uint32_t add_piece(struct layout *layout, enum piece_kind kind, uint32_t 
     return (uint32_t)layout->pieces.count - 1;
 }
 
-static void add_element(struct layout *layout, const struct element *element, const char *id,
-                        bool holds_others)
+static void add_element(struct layout *layout, const struct element *element, const struct pin *pin,
+                        const char *id, bool holds_others)
 {
-    static const char *const first_words[] = {[FIGURE_PLACE] = "place",
-                                              [FIGURE_BOX] = "box",
-                                              [FIGURE_ARROW] = "arrow",
-                                              [FIGURE_PLOT] = "plot",
-                                              [FIGURE_READOUT] = "readout"};
+    static const char *const first_words[] = {
+        [FIGURE_PLACE] = "place", [FIGURE_BOX] = "box",         [FIGURE_ARROW] = "arrow",
+        [FIGURE_PLOT] = "plot",   [FIGURE_READOUT] = "readout", [FIGURE_SIGN] = "sign"};
     enum piece_kind kind = element->figure == FIGURE_ARROW ? PIECE_ARROW
                            : holds_others                  ? PIECE_FRAME
                                                            : PIECE_NODE;
@@ -191,9 +266,14 @@ static void add_element(struct layout *layout, const struct element *element, co
     struct piece *piece = &vec_last(&layout->pieces);
     piece->element = element;
     piece->id = id;
+    piece->pin = pin;
     piece->from = piece_of(element->from);
     piece->to = piece_of(element->to);
     describe(layout->arena, piece);
+    if (pin->is_hidden) {
+        piece->kind = PIECE_HIDDEN;
+        piece->holder = NO_INDEX;
+    }
 }
 
 /* The innermost piece that is or holds both. */
@@ -211,6 +291,11 @@ static void mark_start(struct layout *layout, uint32_t start)
 {
     uint32_t holder = layout->pieces.items[start].holder;
     uint32_t dot = add_piece(layout, PIECE_NODE, holder, "dot-start");
+    const struct pin *pin = layout->pieces.items[start].pin;
+    if (pin->has_start && pin->is_placed) {
+        struct pin own = {.is_placed = true, .has_point = true, .at = pin->start};
+        layout->pieces.items[dot].pin = arena_copy(layout->arena, &own, 1, sizeof own);
+    }
     add_piece(layout, PIECE_ARROW, holder, "arrow-start");
     vec_last(&layout->pieces).from = dot;
     vec_last(&layout->pieces).to = start;
@@ -238,8 +323,11 @@ static void anchor_arrow(struct layout *layout, uint32_t index, uint32_t *dots)
     arrow->room = vector_add(arrow->size, (struct vector){gap, gap, 0});
 }
 
-struct layout layout_list(struct arena *arena, const struct outline *outline, struct theme *theme)
+struct layout layout_list(struct arena *arena, const struct arrangement *arrangement,
+                          struct theme *theme)
 {
+    const struct outline *outline = &arrangement->outline;
+    const struct pin *pins = arrangement->pins.items;
     struct layout layout = {.arena = arena, .theme = theme};
     const struct element *elements = outline->elements.items;
     uint32_t count = (uint32_t)outline->elements.count;
@@ -247,15 +335,16 @@ struct layout layout_list(struct arena *arena, const struct outline *outline, st
     bool *holders = arena_array(arena, count + 1, bool);
     uint32_t *dots = arena_array(arena, 2 * ((size_t)count + 1), uint32_t);
     for (uint32_t i = 0; i < count; i++)
-        holders[piece_of(elements[i].parent)] |= elements[i].figure != FIGURE_ARROW;
+        holders[piece_of(elements[i].parent)] |=
+            elements[i].figure != FIGURE_ARROW && !pins[i].is_hidden;
     add_piece(&layout, PIECE_FRAME, NO_INDEX, "page");
     give_words(arena, layout.pieces.items, SLOT_NAME, outline->title);
     for (uint32_t i = 0; i < count; i++)
-        add_element(&layout, &elements[i], ids[i], holders[piece_of(i)]);
+        add_element(&layout, &elements[i], &pins[i], ids[i], holders[piece_of(i)]);
     for (uint32_t i = 0; i < count; i++) {
-        if (elements[i].initial)
+        if (elements[i].initial && !pins[i].is_hidden)
             mark_start(&layout, piece_of(i));
-        if (elements[i].figure == FIGURE_ARROW)
+        if (elements[i].figure == FIGURE_ARROW && !pins[i].is_hidden)
             anchor_arrow(&layout, piece_of(i), dots);
     }
     vec_each (struct piece, piece, &layout.pieces)

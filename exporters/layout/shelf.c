@@ -49,8 +49,9 @@ static void place_row(struct piece *pieces, const index_vec *loose, struct row r
     }
 }
 
-struct vector shelve(struct layout *layout, const index_vec *loose, struct vector graph)
+struct vector shelve(struct layout *layout, const index_vec *loose, struct bounds taken)
 {
+    struct vector graph = vector_sub(taken.high, taken.low);
     struct piece *pieces = layout->pieces.items;
     double area = 0;
     vec_each (const uint32_t, index, loose)
@@ -66,7 +67,7 @@ struct vector shelve(struct layout *layout, const index_vec *loose, struct vecto
     struct vector pen = {beside ? graph.x + GAP : 0, beside || graph.y == 0 ? 0 : graph.y + GAP, 0};
     struct vector whole = graph;
     vec_each (const struct row, row, &rows) {
-        place_row(pieces, loose, *row, pen, width);
+        place_row(pieces, loose, *row, vector_add(taken.low, pen), width);
         whole = (struct vector){pen.x + width, fmax(whole.y, pen.y + row->size.y), 0};
         pen.y += row->size.y + GAP;
     }

@@ -22,7 +22,7 @@ static struct part part_of_node(const struct stamp *stamp, const xmlNode *node)
 static const struct gauge *gauge_of(const struct piece *piece, enum part_role role)
 {
     static const struct gauge none = {0};
-    if (role > PART_OVER || role == PART_HEAT)
+    if (role > PART_OVER || role == PART_HEAT || role == PART_FILLING)
         return NULL;
     return !piece->element      ? &none
            : role == PART_TOTAL ? &piece->element->total

@@ -40,11 +40,15 @@ static void write_diagram(void *context)
     struct staging staging;
     if (!stage_format(job->arena, job->model, job->format, &(string_vec){0}, &staging, job->diag))
         return;
-    if (!staging.scene)
+    if (scene_only_arranges(staging.scene))
         build_plot_values(build);
     struct animation_request request = {
         .outline = &build->outline, .scene = staging.scene, .theme = job->options->theme};
-    xmlDoc *doc = draw_diagram(job->arena, &request, job->format, job->diag);
+    const struct arrangement *arrangement =
+        arrangement_read(job->arena, request.outline, request.scene, job->diag);
+    xmlDoc *doc = arrangement
+                      ? draw_diagram(job->arena, &request, arrangement, job->format, job->diag)
+                      : NULL;
     if (!doc)
         return;
     if (job->is_glb)

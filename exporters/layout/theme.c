@@ -197,8 +197,8 @@ const struct symbol_design *theme_symbol(struct theme *theme, const char *name)
 
 static bool names_symbol(const char *name)
 {
-    static const char *const first_words[] = {"page",  "frame", "place",   "box",
-                                              "arrow", "plot",  "readout", "dot"};
+    static const char *const first_words[] = {"page", "frame",   "place", "box", "arrow",
+                                              "plot", "readout", "dot",   "sign"};
     for (size_t i = 0; name && !strstr(name, "--") && i < COUNT_OF(first_words); i++)
         if (strcspn(name, "-") == strlen(first_words[i]) &&
             strncmp(name, first_words[i], strlen(first_words[i])) == 0)

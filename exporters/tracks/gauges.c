@@ -61,6 +61,25 @@ static void show_gauge(struct planner *planner, const struct element *element,
     planner_add_cue(planner, cue);
 }
 
+/* A level, with its reading. */
+static void show_filling(struct planner *planner, const struct element *element,
+                         const struct part *part)
+{
+    if (!has_room_for_plot(planner->plan.drawing, part->shape))
+        return;
+    struct probe probe = {.port = element->current.port, .origin = element->origin};
+    struct probe_nature nature = {.type = TYPE_UNKNOWN};
+    uint32_t curve = planner->request->follow(planner->request->context, probe, &nature);
+    if (nature.type != TYPE_NUMBER && nature.type != TYPE_UNKNOWN)
+        diag_error(planner->diag, element->origin, "a filling shows a number, but '%s' is a %s",
+                   probe.port, type_name(nature.type));
+    struct panel *panel = planner_plot(planner, NO_INDEX);
+    panel->shape = part->shape;
+    panel->instrument = (struct instrument){INSTRUMENT_LEVEL, element->origin, .unit = ""};
+    vec_push(planner->arena, &panel->series,
+             (struct plotted){.label = element->name, .curve = curve});
+}
+
 bool show_gauges(struct planner *planner, const struct element *element, const part_vec *parts)
 {
     bool shows_current = false;
@@ -68,7 +87,10 @@ bool show_gauges(struct planner *planner, const struct element *element, const p
         const struct gauge *gauge = part->role == PART_TOTAL ? &element->total : &element->current;
         if (part->role > PART_OVER || !gauge->port)
             continue;
-        show_gauge(planner, element, gauge, part);
+        if (part->role == PART_FILLING)
+            show_filling(planner, element, part);
+        else
+            show_gauge(planner, element, gauge, part);
         shows_current |= gauge == &element->current;
     }
     return shows_current;

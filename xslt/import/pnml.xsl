@@ -7,10 +7,13 @@
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:func="http://exslt.org/functions" xmlns:str="http://exslt.org/strings"
                 xmlns:host="urn:rube:host:1" xmlns:pn="urn:rube:pnml" xmlns="urn:rube:mxl:1"
-                extension-element-prefixes="func" exclude-result-prefixes="str host pn">
+                xmlns:geo="urn:rube:geometry"
+                extension-element-prefixes="func" exclude-result-prefixes="geo str host pn">
   <xsl:include href="pnml-labels.xsl"/>
   <xsl:include href="pnml-timing.xsl"/>
   <xsl:include href="pnml-losses.xsl"/>
+  <xsl:include href="pnml-graphics.xsl"/>
+  <xsl:include href="geometry.xsl"/>
 
   <xsl:key name="node" use="concat(ancestor::net/@rube-origin, ' ', @id)"
            match="net/place | page/place | transition | referencePlace | referenceTransition"/>
@@ -67,6 +70,7 @@
       </xsl:otherwise>
     </xsl:choose>
     <xsl:call-template name="simulation"/>
+    <xsl:call-template name="scene"/>
   </xsl:template>
 
   <xsl:template match="net">
