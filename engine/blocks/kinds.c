@@ -10,7 +10,7 @@ const struct kind *const standard_kinds[] = {
     &hold_kind, &delay_kind, &trace_kind, &merge_kind,
     &plot_kind, &display_kind, &expect_kind,
     &gate_kind, &flip_flop_kind, &sampler_kind,
-    &rate_kind, &let_kind, &difference_kind,
+    &rate_kind, &let_kind, &lag_kind, &difference_kind,
     &state_event_kind, &crossing_kind, &hysteresis_kind,
     &integrator_kind, &pid_kind, &state_space_kind, &transfer_kind,
     &saturation_kind, &dead_zone_kind, &backlash_kind,

@@ -23,7 +23,7 @@ extern const struct kind plot_kind, display_kind, expect_kind;
 /* logic.c */
 extern const struct kind gate_kind, flip_flop_kind, sampler_kind;
 /* continuous/ */
-extern const struct kind rate_kind, let_kind, difference_kind;
+extern const struct kind rate_kind, let_kind, lag_kind, difference_kind;
 extern const struct kind state_event_kind, crossing_kind, hysteresis_kind;
 extern const struct kind integrator_kind, pid_kind, state_space_kind, transfer_kind;
 extern const struct kind saturation_kind, dead_zone_kind, backlash_kind;

@@ -50,15 +50,38 @@ static double fixed(struct machine *machine, const double *arguments,
 
 /* ---- Tables --------------------------------------------------------------------------------- */
 
+/* Adds the slopes of the first and the last segment beyond the ends. */
+static struct operand extrapolate(struct unit *unit, struct operand x, struct operand xs,
+                                  struct operand ys)
+{
+    struct operand parts[] = {x, xs, ys, operand_constant(TYPE_NUMBER, xs.length - 1)};
+    return compile_template(unit,
+                            "lookup(a, b, c)"
+                            " + (a < b[0] ? (a - b[0]) * (c[1] - c[0]) / (b[1] - b[0]) : 0)"
+                            " + (a > b[d] ? (a - b[d]) * (c[d] - c[d-1]) / (b[d] - b[d-1]) : 0)",
+                            parts);
+}
+
+static bool says(const struct node *node, const char *word)
+{
+    return node && node->kind == NODE_STRING && same(node->text, word);
+}
+
 static struct operand compile_lookup(struct unit *unit, const struct node *call, const void *data)
 {
     (void)data;
-    struct operand arguments[3];
-    if (!compile_arguments(unit, call, "naa", "x, xs, ys", arguments))
+    struct operand arguments[4];
+    const struct node *manner = call->count == 4 ? call->last : NULL;
+    if (!compile_arguments(unit, call, manner ? "naas" : "naa", "x, xs, ys", arguments))
         return operand_faulty();
-    if (arguments[1].length == arguments[2].length)
-        return emit_lookup(unit, arguments[0], arguments[1], arguments[2], true);
-    diag_error(unit->diag, call->origin, "the two arrays of 'lookup' must be of equal length");
+    if (arguments[1].length != arguments[2].length)
+        diag_error(unit->diag, call->origin, "the two arrays of 'lookup' must be of equal length");
+    else if (says(manner, "extrapolate") && arguments[1].length > 1)
+        return extrapolate(unit, arguments[0], arguments[1], arguments[2]);
+    else if (!manner || says(manner, "step") || says(manner, "extrapolate"))
+        return emit_lookup(unit, arguments[0], arguments[1], arguments[2], !says(manner, "step"));
+    else
+        diag_error(unit->diag, manner->origin, "a fourth argument is 'step' or 'extrapolate'");
     return operand_faulty();
 }
 

@@ -65,8 +65,8 @@ void finish_function(struct unit *unit);
 /* Finds what a NODE_NAME or NODE_CALL names. If there is nothing, that is reported. */
 bool resolve(struct unit *unit, const struct node *name, struct symbol *symbol);
 struct operand compile_call(struct unit *unit, const struct node *call);
-/* Compiles one argument for each letter of `signature`: 'n' a number, 'a' an array of numbers.
- * `parameters` names them in messages. False if any is faulty. */
+/* Compiles one argument for each letter of `signature`: 'n' a number, 's' a string, 'a' an array
+ * of numbers. `parameters` names them in messages. False if any is faulty. */
 bool compile_arguments(struct unit *unit, const struct node *call, const char *signature,
                        const char *parameters, struct operand *arguments);
 /* Note an effect, and report it where it is not allowed. `what` is "assign", "print"... */

@@ -108,8 +108,9 @@ bool compile_arguments(struct unit *unit, const struct node *call, const char *s
     size_t i = 0;
     for (const struct node *node = call->first; node; node = node->next, i++) {
         const char *what = argument_name(unit, call, i);
+        enum type type = signature[i] == 's' ? TYPE_STRING : TYPE_NUMBER;
         arguments[i] = signature[i] == 'a' ? compile_numbers(unit, node, what)
-                                           : compile_value(unit, node, TYPE_NUMBER, what);
+                                           : compile_value(unit, node, type, what);
         sound &= arguments[i].type != TYPE_UNKNOWN;
     }
     unit->origin = call->origin.file ? call->origin : unit->origin;

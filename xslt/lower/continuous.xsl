@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Equations: a block for each rate, let, difference equation and state event. -->
+<!-- Equations: a block for each rate, let, lag, difference equation and state event. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:m="urn:rube:mxl:1" xmlns="urn:rube:dxl:1" exclude-result-prefixes="m">
 
@@ -31,6 +31,13 @@
     <xsl:param name="path"/>
     <block id="{$path}{@name}" kind="let">
       <xsl:copy-of select="@size | @value | @label | @origin"/>
+    </block>
+  </xsl:template>
+
+  <xsl:template match="m:lag">
+    <xsl:param name="path"/>
+    <block id="{$path}{@name}" kind="lag">
+      <xsl:copy-of select="@value | @by | @initial | @label | @origin"/>
     </block>
   </xsl:template>
 

@@ -2,11 +2,13 @@
 
 #include "base/text.h"
 #include "front/exchange/pnml/pnml.h"
+#include "front/exchange/xmile/xmile.h"
 #include "front/tidy.h"
 #include "front/xml_parse.h"
 
 static const struct foreign_format *const formats[] = {
     &pnml_format,
+    &xmile_format,
     NULL,
 };
 

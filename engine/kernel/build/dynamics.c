@@ -337,10 +337,19 @@ static void survey(struct build *build, uint32_t entry, bool *visited)
     }
 }
 
+/* A solver that chooses its own steps needs smooth equations, whatever the model says. */
+static bool steps_over_switches(const struct build *build)
+{
+    const char *solver = build->program->dynamics.integrator.name;
+    return item_says(&build->graph->simulation, "switches", "stepped") && solver &&
+           (same(solver, "euler") || same(solver, "rk4"));
+}
+
 void survey_rates(struct build *build)
 {
-    const struct program *program = build->program;
+    struct program *program = build->program;
     if (program->dynamics.rates.entry != NO_INDEX)
         survey(build, program->dynamics.rates.entry,
                arena_array(build->scratch, program->code.instructions.count, bool));
+    program->dynamics.decides &= !steps_over_switches(build);
 }

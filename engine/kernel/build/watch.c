@@ -141,11 +141,36 @@ static bool add_watch(struct build *build, const char *name)
     return true;
 }
 
+/* The labels of the blocks around a value, and its own. */
+static const char *heading_of(struct build *build, const struct block *block)
+{
+    const char *label = item_text(block->item, "label");
+    label = label && !item_text(block->item, "copy") ? label : block->name;
+    return block->scope == build->blocks
+               ? label
+               : arena_format(build->scratch, "%s.%s", heading_of(build, block->scope), label);
+}
+
+static void show_what_is_labelled(struct build *build)
+{
+    build->variables.count = 0;
+    for (const struct block *block = build->blocks; ++block < build->blocks + build->block_count;) {
+        const struct member *member = names_member(build, block->id);
+        const struct definition *definition = member ? member->named.definition : NULL;
+        if (definition && definition->symbol.kind < SYMBOL_FUNCTION &&
+            item_text(block->item, "label") && !item_says(block->item, "private", "true"))
+            vec_push(build->scratch, &build->variables,
+                     (struct column){heading_of(build, block), block->id});
+    }
+}
+
 void add_watches(struct build *build)
 {
     static const char message[] = "cannot watch '%s', which is no port or variable%s";
     struct source listed = item_source(&build->graph->simulation, "watch");
     const char *rest = listed.text ? listed.text : "";
+    if (item_says(&build->graph->simulation, "columns", "labels"))
+        show_what_is_labelled(build);
     for (const char *name; (name = next_word(build->scratch, &rest));)
         if (!add_watch(build, name))
             build_error(build, listed.origin, message, name,

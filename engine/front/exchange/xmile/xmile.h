@@ -1,0 +1,9 @@
+/* XMILE, the OASIS format for system dynamics. */
+#ifndef RUBE_FRONT_EXCHANGE_XMILE_H
+#define RUBE_FRONT_EXCHANGE_XMILE_H
+
+#include "front/exchange/exchange.h"
+
+extern const struct foreign_format xmile_format;
+
+#endif
