@@ -4,8 +4,8 @@
 
 static const char *format_at(size_t index)
 {
-    static const char *const formats[] = {"dxl",   "mxl", "gps", "scxml", "pnml",
-                                          "xmile", "svg", "x3d", "glb",   NULL};
+    static const char *const formats[] = {"dxl", "mxl", "gps", "scxml", "pnml", "xmile",
+                                          "dot", "svg", "x3d", "glb",   NULL};
     return formats[index];
 }
 
@@ -17,8 +17,10 @@ static bool write_output(struct call *call, const struct output *output)
         return rube_model_write_gpss(call->model, output->stream, call->diagnostics);
     if (strcmp(output->format, "dxl") == 0)
         return rube_model_write_dxl(call->model, output->stream, call->diagnostics);
+    if (strcmp(output->format, "dot") == 0)
+        return rube_model_write_dot(call->model, call->options, output->stream, call->diagnostics);
     if (rube_export_heeds(output->format) == 0) /* so it is no picture */
-        return rube_model_write_foreign(call->model, output->format, output->stream,
+        return rube_model_write_foreign(call->model, call->options, output->format, output->stream,
                                         call->diagnostics);
     return rube_model_write_diagram(call->model, call->options, output->format, output->stream,
                                     call->diagnostics);
@@ -41,9 +43,12 @@ const struct command convert_command = {
     1,
     TAKES(OPTION_OUTPUT) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) | TAKES(OPTION_SET) |
         TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES),
-    "write a model as MXL, GPSS text or DXL, or as a diagram",
+    "write a model in another format, or as a diagram",
     "Checks MODEL and writes it in the format that OUT ends in: .mxl to read and edit, .gps for\n"
     "GPSS text, or .dxl, the flat graph that runs, in which parameters can still be set.\n"
+    ".scxml, .pnml and .xmile are for other tools: a statechart, Petri nets, or stocks and\n"
+    "flows. What they cannot carry is reported. .dot is for Graphviz: the model's elements\n"
+    "and arrows or, if MODEL is DXL, its blocks, ports and connectors.\n"
     ".svg, .x3d and .glb are its automatic diagram, to restyle and then name with --scene.\n",
     convert,
 };

@@ -90,10 +90,6 @@ bool rube_model_write_mxl(const rube_model *model, const char *out_path, FILE *o
 /* Writes a model that is one GPSS network as GPSS text. Each part that text cannot carry is an
  * error, and then nothing is written. */
 bool rube_model_write_gpss(const rube_model *model, FILE *out, rube_diagnostics *diagnostics);
-/* Writes the model as "scxml", "pnml" or "xmile". What the format cannot carry is a warning if the
- * rest behaves as before; otherwise it is an error, and nothing is written. */
-bool rube_model_write_foreign(const rube_model *model, const char *format, FILE *out,
-                              rube_diagnostics *diagnostics);
 /* Writes the SVG or X3D drawing at `scene_path` with the model inside it. `format` is "svg" or
  * "x3d", as the drawing must be, or NULL for either. `out_path` is where the result will stand, so
  * that it still finds the model's other scenes; it may be NULL. */
@@ -500,6 +496,17 @@ bool rube_export_recording(const rube_model *model, const rube_options *options,
  * as its scene. */
 bool rube_model_write_diagram(const rube_model *model, const rube_options *options,
                               const char *format, FILE *out, rube_diagnostics *diagnostics);
+
+/* Writes the model as "scxml", "pnml" or "xmile". What the format cannot carry is a warning if the
+ * rest behaves as before; otherwise it is an error, and nothing is written. Parameters have
+ * the values that the options give them. */
+bool rube_model_write_foreign(const rube_model *model, const rube_options *options,
+                              const char *format, FILE *out, rube_diagnostics *diagnostics);
+
+/* Writes the model for Graphviz: its elements and arrows or, if it was read from DXL, its blocks,
+ * ports and connectors. */
+bool rube_model_write_dot(const rube_model *model, const rube_options *options, FILE *out,
+                          rube_diagnostics *diagnostics);
 
 /* Writes an SVG picture of the model that a drawing shows, with its doubts marked. It does so even
  * if that model has faults, which only reading the model reports. */

@@ -14,6 +14,7 @@ packages_for() {
         echo libcmocka-dev locales python3 python3-pytest python3-pytest-xdist python3-pil \
             python3-selenium chromium chromium-driver view3dscene xvfb xauth libgl1-mesa-dri \
             xsltproc libxml2-utils librsvg2-bin inkscape libsundials-dev ffmpeg blender python3-numpy
+        echo graphviz
         echo python3-lxml python3-cssselect # for Inkscape's extensions
         echo openmpi-bin libopenmpi-dev
         ;;

@@ -90,6 +90,7 @@ struct conversion {
     FILE *out;
     rube_diagnostics *diag;
     const struct foreign_format *format;
+    const struct variant *variant;
 };
 
 static void write_mxl(void *context)
@@ -109,7 +110,8 @@ static void write_gpss(void *context)
 static void write_foreign(void *context)
 {
     const struct conversion *job = context;
-    xmlDoc *doc = foreign_write(job->arena, job->format, job->model, job->diag);
+    xmlDoc *doc = foreign_write(job->arena, job->format, job->model, job->variant->settings.items,
+                                job->variant->settings.count, job->diag);
     if (doc)
         xml_write(job->arena, doc, job->out);
 }
@@ -129,24 +131,25 @@ static bool convert(struct conversion job, void (*write)(void *context), const c
 bool rube_model_write_mxl(const rube_model *model, const char *out_path, FILE *out,
                           rube_diagnostics *diagnostics)
 {
-    return convert((struct conversion){NULL, &model->model, out_path, out, diagnostics, NULL},
+    return convert((struct conversion){NULL, &model->model, out_path, out, .diag = diagnostics},
                    write_mxl, "the MXL");
 }
 
 bool rube_model_write_gpss(const rube_model *model, FILE *out, rube_diagnostics *diagnostics)
 {
-    return convert((struct conversion){NULL, &model->model, NULL, out, diagnostics, NULL},
+    return convert((struct conversion){NULL, &model->model, NULL, out, .diag = diagnostics},
                    write_gpss, "the GPSS text");
 }
 
-bool rube_model_write_foreign(const rube_model *model, const char *format, FILE *out,
-                              rube_diagnostics *diagnostics)
+bool rube_model_write_foreign(const rube_model *model, const rube_options *options,
+                              const char *format, FILE *out, rube_diagnostics *diagnostics)
 {
     const struct foreign_format *known = foreign_format_named(format);
     if (!known)
         return diag_call_error(diagnostics, (struct origin){0},
                                "'%s' is no format of another tool that can be written", format);
-    return convert((struct conversion){NULL, &model->model, NULL, out, diagnostics, known},
+    const struct variant *variant = &options_or_defaults(options)->variant;
+    return convert((struct conversion){NULL, &model->model, NULL, out, diagnostics, known, variant},
                    write_foreign, "the converted model");
 }
 

@@ -5,6 +5,7 @@
 #include "front/exchange/xmile/xmile.h"
 #include "front/tidy.h"
 #include "front/xml_parse.h"
+#include "kernel/build/build.h"
 
 static const struct foreign_format *const formats[] = {
     &pnml_format,
@@ -57,12 +58,45 @@ xmlDoc *foreign_read(struct arena *arena, const struct foreign_format *format, c
     return doc;
 }
 
+/* The <param> at a path of ids, or NULL. */
+static xmlNode *find_parameter(xmlNode *holder, const char *path)
+{
+    size_t length = strcspn(path, ".");
+    xmlNode *found = NULL;
+    for (xmlNode *child = xmlFirstElementChild(holder); child && !found;
+         child = xmlNextElementSibling(child)) {
+        const char *id = xml_get(child, "id");
+        if (xml_is(child, "param"))
+            found = same(xml_get(child, "name"), path) ? child : NULL;
+        else if (!id)
+            found = find_parameter(child, path);
+        else if (path[length] && strlen(id) == length && strncmp(id, path, length) == 0)
+            found = find_parameter(child, path + length + 1);
+    }
+    return found;
+}
+
+static void apply_setting(const struct exchange *job, xmlNode *mxl, struct setting setting)
+{
+    xmlNode *parameter = find_parameter(mxl, setting.path);
+    if (parameter)
+        xml_set(job->arena, parameter, "value", setting.value);
+    else
+        diag_warning(job->diag, origin_of_file(job->path),
+                     "the value given for '%s' is left out; set it in the model itself",
+                     setting.path);
+}
+
 xmlDoc *foreign_write(struct arena *arena, const struct foreign_format *format,
-                      const struct model *model, rube_diagnostics *diag)
+                      const struct model *model, const struct setting *settings,
+                      size_t setting_count, rube_diagnostics *diag)
 {
     size_t errors = diag_errors(diag);
     struct exchange job = begin_exchange(arena, model->path, diag);
-    xmlDoc *doc = format->from_mxl(&job, xml_extract(arena, model->mxl));
+    xmlDoc *source = xml_extract(arena, model->mxl);
+    for (size_t i = 0; i < setting_count; i++)
+        apply_setting(&job, xmlDocGetRootElement(source), settings[i]);
+    xmlDoc *doc = format->from_mxl(&job, source);
     if (!doc || diag_errors(diag) != errors)
         return NULL;
     indent_markup(arena, xmlDocGetRootElement(doc));

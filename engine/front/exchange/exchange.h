@@ -6,6 +6,8 @@
 #include "base/names.h"
 #include "front/model.h"
 
+struct setting;
+
 /* One import or export. */
 struct exchange {
     struct arena *arena;
@@ -35,6 +37,7 @@ const struct foreign_format *foreign_format_named(const char *name);
 xmlDoc *foreign_read(struct arena *arena, const struct foreign_format *format, const char *path,
                      struct bytes bytes, string_vec *files, rube_diagnostics *diag);
 xmlDoc *foreign_write(struct arena *arena, const struct foreign_format *format,
-                      const struct model *model, rube_diagnostics *diag);
+                      const struct model *model, const struct setting *settings,
+                      size_t setting_count, rube_diagnostics *diag);
 
 #endif
