@@ -312,19 +312,33 @@ static struct bounds join_pinned(const struct drafter *drafter, struct vector gr
     return graph.y > 0 ? bounds_with(pinned, vector_add(corner, graph)) : pinned;
 }
 
+/* What no arrow touches. Signs come last among the pieces, but belong before frames and plots. */
+static index_vec list_loose(const struct drafter *drafter)
+{
+    const struct piece *pieces = drafter->layout->pieces.items;
+    index_vec signs = {0}, others = {0};
+    for (uint32_t i = 1; i < drafter->layout->pieces.count; i++) {
+        if (pieces[i].holder != drafter->frame || pieces[i].kind == PIECE_ARROW ||
+            drafter->proxies[i].joined || pieces[i].is_pinned)
+            continue;
+        index_vec *list =
+            pieces[i].element && pieces[i].element->figure == FIGURE_SIGN ? &signs : &others;
+        vec_push(drafter->scratch, list, i);
+    }
+    vec_each (const uint32_t, other, &others)
+        vec_push(drafter->scratch, &signs, *other);
+    return signs;
+}
+
 static bool fill_frame(struct drafter *drafter, uint32_t index)
 {
     struct piece *pieces = drafter->layout->pieces.items, *frame = &pieces[index];
-    index_vec loose = {0};
     drafter->frame = index;
     drafter->downwards = false;
-    for (uint32_t i = 1; i < drafter->layout->pieces.count; i++) {
-        if (pieces[i].holder != index || pieces[i].kind == PIECE_ARROW)
-            continue;
-        drafter->downwards |= pieces[i].element && pieces[i].element->downwards;
-        if (!drafter->proxies[i].joined && !pieces[i].is_pinned)
-            vec_push(drafter->scratch, &loose, i);
-    }
+    for (uint32_t i = 1; i < drafter->layout->pieces.count; i++)
+        if (pieces[i].holder == index && pieces[i].kind != PIECE_ARROW)
+            drafter->downwards |= pieces[i].element && pieces[i].element->downwards;
+    index_vec loose = list_loose(drafter);
     struct vector content = {0};
     if (!place_graph(drafter, &content))
         return false;

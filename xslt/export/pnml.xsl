@@ -6,7 +6,11 @@
                 xmlns:func="http://exslt.org/functions" xmlns:host="urn:rube:host:1"
                 xmlns:m="urn:rube:mxl:1" xmlns:pn="urn:rube:pnml"
                 xmlns="http://www.pnml.org/version-2009/grammar/pnml"
-                extension-element-prefixes="func" exclude-result-prefixes="host m pn">
+                xmlns:str="http://exslt.org/strings" xmlns:exsl="http://exslt.org/common"
+                xmlns:math="http://exslt.org/math" xmlns:geo="urn:rube:geometry"
+                extension-element-prefixes="func" exclude-result-prefixes="host m pn str exsl math geo">
+  <xsl:include href="geometry.xsl"/>
+  <xsl:include href="pnml-graphics.xsl"/>
   <xsl:include href="pnml-losses.xsl"/>
 
   <xsl:variable name="scopes" select="(/m:mxl | //m:block)[m:petri]
@@ -43,6 +47,7 @@
       </xsl:if>
       <toolspecific tool="rube" version="1">
         <xsl:apply-templates select="self::m:block[@label]/@id" mode="property"/>
+        <xsl:call-template name="scale"/>
         <xsl:apply-templates select="$paced/@pace" mode="constant"/>
         <xsl:apply-templates select="$paced/@idle" mode="portable"/>
         <xsl:if test="position() = 1">
@@ -82,7 +87,10 @@
 
   <xsl:template name="name">
     <xsl:for-each select="@label | (@id | @name)[not(../@label)]">
-      <name><text><xsl:value-of select="."/></text></name>
+      <name>
+        <text><xsl:value-of select="."/></text>
+        <xsl:apply-templates select=".." mode="name-graphics"/>
+      </name>
     </xsl:for-each>
   </xsl:template>
 
@@ -122,6 +130,7 @@
   <xsl:template match="m:place">
     <place id="{pn:id(@id)}">
       <xsl:call-template name="name"/>
+      <xsl:apply-templates select="." mode="graphics"/>
       <xsl:for-each select="@tokens">
         <initialMarking><text><xsl:value-of select="pn:number(.)"/></text></initialMarking>
       </xsl:for-each>
@@ -136,6 +145,7 @@
     <xsl:variable name="is-invisible" select="m:description = 'Invisible'"/>
     <transition id="{pn:id(@id)}">
       <xsl:call-template name="name"/>
+      <xsl:apply-templates select="." mode="graphics"/>
       <xsl:if test="$is-stochastic">
         <toolspecific tool="StochasticPetriNet" version="0.2">
           <xsl:call-template name="distribution"/>
@@ -189,6 +199,7 @@
     <arc id="{host:name('', concat(@from, ' to ', @to), generate-id())}" source="{pn:id(@from)}"
          target="{pn:id(@to)}">
       <xsl:if test="@label"><xsl:call-template name="name"/></xsl:if>
+      <xsl:apply-templates select="." mode="graphics"/>
       <xsl:copy-of select="$inscription"/>
       <xsl:if test="@type = 'inhibitor' or @type = 'reset'">
         <arctype><text><xsl:value-of select="@type"/></text></arctype>

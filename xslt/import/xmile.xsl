@@ -9,7 +9,12 @@
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:host="urn:rube:host:1" xmlns="urn:rube:mxl:1"
                 xmlns:xmile="http://docs.oasis-open.org/xmile/ns/XMILE/v1.0"
-                exclude-result-prefixes="host">
+                xmlns:func="http://exslt.org/functions" xmlns:math="http://exslt.org/math"
+                xmlns:str="http://exslt.org/strings" xmlns:geo="urn:rube:geometry"
+                extension-element-prefixes="func" exclude-result-prefixes="host math str geo">
+  <xsl:include href="geometry.xsl"/>
+  <xsl:include href="xmile-views.xsl"/>
+  <xsl:include href="xmile-sketch.xsl"/>
 
   <xsl:template match="/outline">
     <mxl origin="{@rube-origin}">
@@ -24,6 +29,7 @@
       <xsl:apply-templates select="macro/quantity" mode="declare"/>
       <xsl:apply-templates select="module" mode="content"/>
       <xsl:apply-templates select="simulation"/>
+      <xsl:call-template name="scene"/>
     </mxl>
   </xsl:template>
 
