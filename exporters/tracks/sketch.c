@@ -153,7 +153,7 @@ struct track chart_reading(struct reel *reel, const struct chart *chart)
     struct track track = track_of_cue(reel, &cue);
     vec_each (struct key, key, &track.keys) {
         const char *text = reel->texts.list.items[(size_t)key->value];
-        if (instrument->unit && *text)
+        if (instrument->unit && *instrument->unit && *text)
             key->value =
                 names_add(&reel->texts, arena_format(reel->arena, "%s %s", text, instrument->unit));
     }
