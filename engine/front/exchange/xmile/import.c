@@ -79,4 +79,4 @@ static xmlDoc *to_mxl(struct exchange *job, xmlDoc *source)
                : NULL;
 }
 
-const struct foreign_format xmile_format = {"xmile", .to_mxl = to_mxl};
+const struct foreign_format xmile_format = {"xmile", to_mxl, xmile_from_mxl};

@@ -6,4 +6,7 @@
 
 extern const struct foreign_format xmile_format;
 
+/* In export.c. */
+xmlDoc *xmile_from_mxl(struct exchange *job, xmlDoc *source);
+
 #endif
