@@ -237,6 +237,10 @@ static bool apply_allow_files(struct call *call, const struct option *option, co
 
 static const struct option options[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"--output", "FILE", "write FILE; FORMAT:- is standard output", true, NULL},
+    [OPTION_DEPFILE] = {"--depfile", "FILE", "list the files that were read, for Make or Ninja",
+                        false, NULL},
+    [OPTION_XSLT] = {"--xslt", "FILE.xsl", "first pass the model's MXL through this stylesheet",
+                     true, NULL},
     [OPTION_AS] = {"--as", "KIND", "read a drawing as fsm, fbm, eventgraph, petri, gpss or layout",
                    false, apply_formalism},
     [OPTION_SCENE] = {"--scene", "FILE", "animate this drawing instead of the model's", true,

@@ -14,6 +14,8 @@ enum status { STATUS_DONE, STATUS_MODEL_FAULT, STATUS_WRONG_CALL };
 
 enum option_id {
     OPTION_OUTPUT,
+    OPTION_DEPFILE,
+    OPTION_XSLT,
     OPTION_AS,
     OPTION_SCENE,
     OPTION_THEME,
@@ -66,6 +68,7 @@ enum option_id {
 
 #define TAKES(option) ((uint64_t)1 << (option))
 
+#define WRITES_FILES (TAKES(OPTION_OUTPUT) | TAKES(OPTION_DEPFILE))
 /* The options that decide what one run gives, but for its seed. */
 #define SHAPES_A_RUN                                                                        \
     (TAKES(OPTION_AS) | TAKES(OPTION_SET) | TAKES(OPTION_UNTIL) | TAKES(OPTION_WARMUP) |    \
@@ -131,7 +134,8 @@ struct call {
     rube_model *model;
     rube_study *study;
     rube_session *session;
-    struct output *outputs; /* one for each -o */
+    struct output *outputs; /* one for each -o, and then one for any --depfile */
+    struct prerequisite *prerequisites;
 };
 
 /* ---- arguments.c ---- */
@@ -145,6 +149,16 @@ void print_command_help(const struct command *command, FILE *out);
 
 /* Refuses an option that none of the outputs would heed. */
 bool check_output_options(struct call *call);
+
+/* ---- depfile.c ---- */
+
+/* A rube_file_listener whose context is the call. */
+void note_prerequisite(void *call, const char *path);
+bool was_read(const struct call *call, const char *path);
+void free_prerequisites(struct call *call);
+/* Refuses outputs for which no depfile can be written. */
+bool check_targets(struct call *call);
+bool write_depfile(struct call *call, FILE *out);
 
 /* ---- follow.c ---- */
 
@@ -215,8 +229,8 @@ struct output {
 /* Finds the format and path in PATH.FORMAT, FORMAT:PATH or FORMAT:-, or just - for DXL. */
 bool name_output(struct call *call, struct output *output, const char *word,
                  const char *(*format_at)(size_t index));
-/* Opens every -o, each of a format that `format_at` gives. None may be a file of the model, if
- * that has been read. */
+/* Opens every -o, each of a format that `format_at` gives, and any depfile. None may be a file of
+ * the model, if that has been read. */
 bool open_outputs(struct call *call, const char *(*format_at)(size_t index));
 /* What any of them heeds, as rube_export_heeds gives it. */
 unsigned outputs_heed(const struct call *call);
@@ -236,6 +250,8 @@ void close_output(struct output *output);
 
 /* Whether the name of a file has a place for a number, as in frames/%04d.png. */
 bool is_sequence_name(const char *path);
+/* The caller frees it. NULL for want of memory. */
+char *frame_name(const char *path, size_t number);
 /* Makes the stream that gathers the frames. Leaves the reason for a failure in errno. */
 FILE *open_sequence(const struct output *output);
 /* Gives each frame its file: all of them, or none. */

@@ -5,8 +5,13 @@
 static const char *format_at(size_t index)
 {
     static const char *const formats[] = {"dxl", "mxl", "gps", "scxml", "pnml", "xmile",
-                                          "dot", "svg", "x3d", "glb",   NULL};
+                                          "dot", "svg", "x3d", "glb",   "txt",  NULL};
     return formats[index];
+}
+
+static bool is_text(const struct output *output)
+{
+    return strcmp(output->format, "txt") == 0;
 }
 
 static bool write_output(struct call *call, const struct output *output)
@@ -26,13 +31,45 @@ static bool write_output(struct call *call, const struct output *output)
                                     call->diagnostics);
 }
 
+static bool transform(struct call *call, const char *stylesheet)
+{
+    rube_model *result =
+        rube_model_transform(call->model, stylesheet, call->options, call->diagnostics);
+    if (!result)
+        return false;
+    rube_model_free(call->model);
+    call->model = result;
+    return true;
+}
+
+/* The last result has to be a model only if some output is one. */
+static bool apply_stylesheets(struct call *call)
+{
+    bool wants_model = false;
+    const struct words *stylesheets = &call->given[OPTION_XSLT];
+    const char *last = stylesheets->count ? stylesheets->items[stylesheets->count - 1] : NULL;
+    for (size_t i = 0; i + 1 < stylesheets->count; i++)
+        if (!transform(call, stylesheets->items[i]))
+            return false;
+    for (size_t i = 0; i < call->given[OPTION_OUTPUT].count; i++) {
+        const struct output *output = &call->outputs[i];
+        if (is_text(output) && !last)
+            return refuse(call, "txt is the result of a stylesheet, but there is no --xslt");
+        if (is_text(output) &&
+            !rube_model_write_transformed(call->model, last, output->stream, call->diagnostics))
+            return false;
+        wants_model |= !is_text(output);
+    }
+    return !last || !wants_model || transform(call, last);
+}
+
 static bool convert(struct call *call)
 {
-    if (!read_model(call) || !open_outputs(call, format_at) ||
+    if (!read_model(call) || !open_outputs(call, format_at) || !apply_stylesheets(call) ||
         !rube_check(call->model, call->options, call->diagnostics))
         return false;
     for (size_t i = 0; i < call->given[OPTION_OUTPUT].count; i++)
-        if (!write_output(call, &call->outputs[i]))
+        if (!is_text(&call->outputs[i]) && !write_output(call, &call->outputs[i]))
             return false;
     return commit_outputs(call);
 }
@@ -41,7 +78,7 @@ const struct command convert_command = {
     "convert",
     "MODEL -o OUT",
     1,
-    TAKES(OPTION_OUTPUT) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) | TAKES(OPTION_SET) |
+    WRITES_FILES | TAKES(OPTION_XSLT) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) | TAKES(OPTION_SET) |
         TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES),
     "write a model in another format, or as a diagram",
     "Checks MODEL and writes it in the format that OUT ends in: .mxl to read and edit, .gps for\n"
@@ -49,6 +86,7 @@ const struct command convert_command = {
     ".scxml, .pnml and .xmile are for other tools: a statechart, Petri nets, or stocks and\n"
     "flows. What they cannot carry is reported. .dot is for Graphviz: the model's elements\n"
     "and arrows or, if MODEL is DXL, its blocks, ports and connectors.\n"
-    ".svg, .x3d and .glb are its automatic diagram, to restyle and then name with --scene.\n",
+    ".svg, .x3d and .glb are its automatic diagram, to restyle and then name with --scene.\n"
+    ".txt, or txt:FILE, is the result of the last --xslt as it is, whether MXL or not.\n",
     convert,
 };

@@ -46,6 +46,7 @@ uint64_t stamp_of(const char *path)
 static void log_file(void *context, const char *path)
 {
     const struct follower *follower = context;
+    note_prerequisite(follower->call, path);
     struct sighting sighting = {0};
     snprintf(sighting.path, sizeof sighting.path, "%s", path);
     sighting.stamp = stamp_of(sighting.path);

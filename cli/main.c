@@ -122,6 +122,7 @@ int main(int argc, char **argv)
     struct call call = {.diagnostics = rube_diagnostics_new(), .options = rube_options_new()};
     if (call.diagnostics && call.options) {
         rube_options_progress(call.options, show_progress, &call.progress);
+        rube_diagnostics_on_read(call.diagnostics, note_prerequisite, &call);
         if (join_ranks(&call))
             dispatch(&call, argc - 1, argv + 1);
         show_diagnostics(&call);
@@ -133,6 +134,7 @@ int main(int argc, char **argv)
 
     close_outputs(&call);
     close_spools(call.spools);
+    free_prerequisites(&call);
     rube_study_free(call.study);
     rube_session_free(call.session);
     rube_model_free(call.model);

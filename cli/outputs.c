@@ -16,7 +16,7 @@ static const struct call *volatile interruptible;
 
 static size_t output_count(const struct call *call)
 {
-    return call->outputs ? call->given[OPTION_OUTPUT].count : 0;
+    return call->outputs ? call->given[OPTION_OUTPUT].count + call->given[OPTION_DEPFILE].count : 0;
 }
 
 static void remove_drafts_and_die(int number)
@@ -102,7 +102,7 @@ bool is_input(const struct call *call, const char *path)
         if (is_same_file(path, rube_model_file(call->model, i)))
             return true;
     const struct words *scenes = &call->given[OPTION_SCENE], *inputs = &call->given[OPTION_INPUT];
-    return is_among(path, call->operands, MOST_OPERANDS) ||
+    return is_among(path, call->operands, MOST_OPERANDS) || was_read(call, path) ||
            is_among(path, call->given[OPTION_THEME].items, call->given[OPTION_THEME].count) ||
            is_among(path, call->given[OPTION_SCENARIOS].items,
                     call->given[OPTION_SCENARIOS].count) ||
@@ -218,30 +218,44 @@ static bool is_journal(const struct call *call, const char *path)
     return is_same;
 }
 
+static bool check_no_input(struct call *call, const struct output *output)
+{
+    return !is_input(call, output->path) ||
+           refuse(call, "'%s' is an input of this call; write to another file", output->path);
+}
+
+static bool open_output(struct call *call, struct output *output)
+{
+    if (!check_no_input(call, output))
+        return false;
+    if (is_journal(call, output->path))
+        return refuse(call, "'%s' is the journal; write to another file", output->path);
+    output->stream = output->is_sequence ? open_sequence(output) : open_draft(output);
+    if (!output->stream)
+        return fail(call, output);
+    for (const struct output *other = call->outputs; other < output; other++)
+        if (coincide(output, other))
+            return refuse(call, "two outputs would go to '%s'", shown_name(output));
+    return true;
+}
+
 bool open_outputs(struct call *call, const char *(*format_at)(size_t index))
 {
-    const struct words *words = &call->given[OPTION_OUTPUT];
+    const struct words *words = &call->given[OPTION_OUTPUT],
+                       *depfile = &call->given[OPTION_DEPFILE];
     call->outputs = calloc(words->count + 1, sizeof *call->outputs);
     if (!call->outputs)
         return refuse(call, "out of memory");
     clean_up_on_signals(call);
-    for (size_t i = 0; i < words->count; i++) {
-        struct output *output = &call->outputs[i];
-        if (!name_output(call, output, words->items[i], format_at))
+    for (size_t i = 0; i < words->count; i++)
+        if (!name_output(call, &call->outputs[i], words->items[i], format_at) ||
+            !open_output(call, &call->outputs[i]))
             return false;
-        if (is_input(call, output->path))
-            return refuse(call, "'%s' is an input of this call; write to another file",
-                          output->path);
-        if (is_journal(call, output->path))
-            return refuse(call, "'%s' is the journal; write to another file", output->path);
-        output->stream = output->is_sequence ? open_sequence(output) : open_draft(output);
-        if (!output->stream)
-            return fail(call, output);
-        for (size_t j = 0; j < i; j++)
-            if (coincide(output, &call->outputs[j]))
-                return refuse(call, "two outputs would go to '%s'", shown_name(output));
-    }
-    return true;
+    if (!depfile->count)
+        return true;
+    const char *path = strcmp(depfile->items[0], "-") == 0 ? NULL : depfile->items[0];
+    call->outputs[words->count] = (struct output){.format = "d", .path = path};
+    return check_targets(call) && open_output(call, &call->outputs[words->count]);
 }
 
 unsigned outputs_heed(const struct call *call)
@@ -278,6 +292,11 @@ static bool copy_out(const struct output *output)
 bool commit_outputs(struct call *call)
 {
     struct output *end = call->outputs + output_count(call);
+    for (struct output *output = call->outputs; output < end; output++)
+        if (!check_no_input(call, output)) /* more has been read since it was opened */
+            return false;
+    if (call->given[OPTION_DEPFILE].count && !write_depfile(call, end[-1].stream))
+        return false;
     for (struct output *output = call->outputs; output < end; output++)
         if (fflush(output->stream) != 0 || ferror(output->stream))
             return fail(call, output);

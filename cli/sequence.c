@@ -36,7 +36,7 @@ bool is_sequence_name(const char *path)
     return find_slot(path).start;
 }
 
-static char *frame_name(const char *path, size_t number)
+char *frame_name(const char *path, size_t number)
 {
     struct slot slot = find_slot(path);
     size_t size = strlen(path) + sizeof "18446744073709551615";

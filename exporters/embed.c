@@ -25,9 +25,8 @@ static const char *media_type_of(const char *path)
 const char *embed_file(struct arena *arena, const char *base, const char *path, const char **fault,
                        rube_diagnostics *diag)
 {
-    diag_announce_read(diag, path_beside(arena, base, path));
     struct bytes bytes = {0};
-    *fault = read_linked(arena, base, path, MOST_MEGABYTES, &bytes);
+    *fault = read_linked(arena, base, path, MOST_MEGABYTES, &bytes, diag);
     if (!*fault && !media_type_of(path))
         *fault = "it is not a PNG, JPEG, GIF, WebP, AVIF, BMP, SVG, WAV, Ogg, MP3 or MP4 file";
     return *fault ? NULL : data_uri(arena, media_type_of(path), bytes);

@@ -54,7 +54,7 @@ size_t rube_diagnostics_count(const rube_diagnostics *diagnostics);
 const rube_diagnostic *rube_diagnostics_get(const rube_diagnostics *diagnostics, size_t index);
 
 /* Told the path of each file that a call with these diagnostics is about to read, whether or not it
- * exists. Those that a run of GPSS opens, or that a glTF file refers to, are not among them. */
+ * exists. Those that a single run of GPSS opens are told at its end, unless it has written them. */
 typedef void rube_file_listener(void *context, const char *path);
 /* NULL stands for no listener. */
 void rube_diagnostics_on_read(rube_diagnostics *diagnostics, rube_file_listener *listener,
@@ -223,6 +223,15 @@ void rube_options_progress(rube_options *options, rube_progress *progress, void 
  * at `path`. */
 rube_model *rube_model_read_with(const char *path, FILE *stream, const rube_options *options,
                                  rube_diagnostics *diagnostics);
+
+/* A new model, made by an XSLT 1.0 stylesheet from the MXL of `model`. The stylesheet has EXSLT,
+ * can read only the files in and below its own folder, and can write none. Its messages are
+ * warnings. The options are as for rube_model_read_with, and may be NULL. */
+rube_model *rube_model_transform(const rube_model *model, const char *stylesheet_path,
+                                 const rube_options *options, rube_diagnostics *diagnostics);
+/* The same for a result of any kind, which is written as the stylesheet's xsl:output says. */
+bool rube_model_write_transformed(const rube_model *model, const char *stylesheet_path, FILE *out,
+                                  rube_diagnostics *diagnostics);
 
 /* ---- Programs and runs ---------------------------------------------------------------------- */
 

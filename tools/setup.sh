@@ -16,6 +16,7 @@ packages_for() {
             xsltproc libxml2-utils librsvg2-bin inkscape libsundials-dev ffmpeg blender python3-numpy
         echo graphviz
         echo python3-lxml python3-cssselect # for Inkscape's extensions
+        echo ninja-build
         echo openmpi-bin libopenmpi-dev
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev libsundials-dev shellcheck python3 flake8 mypy python3-selenium ;;

@@ -3,6 +3,7 @@
 #include "front/exchange/exchange.h"
 #include "front/gpss/write.h"
 #include "front/merge.h"
+#include "front/pass/pass.h"
 #include "front/tidy.h"
 #include "scene/recognition/recognise.h"
 
@@ -20,7 +21,6 @@ static void read_model(void *object, void *context)
     struct reading *reading = context;
     struct arena *scratch = arena_child(model->arena);
     const char *path = reading->path;
-    reading->options.recognise = recognise_model;
     if (reading->bytes.data ||
         (reading->stream
              ? file_read_stream(scratch, path, reading->stream, &reading->bytes, reading->diag)
@@ -28,6 +28,16 @@ static void read_model(void *object, void *context)
         model_read(model->arena, &model->model, path, reading->bytes, &reading->options,
                    reading->diag);
     arena_free(scratch);
+}
+
+static struct model_options model_options_of(const rube_options *options)
+{
+    struct model_options wanted = {.formalism = options_or_defaults(options)->formalism,
+                                   .recognise = recognise_model};
+    vec_each (const struct setting, setting, &options_or_defaults(options)->variant.settings)
+        if (same(setting->path, "gpss:files"))
+            wanted.allowed_folder = setting->value;
+    return wanted;
 }
 
 rube_model *rube_model_read(const char *path, rube_diagnostics *diagnostics)
@@ -43,19 +53,17 @@ rube_model *rube_model_read_stream(const char *path, FILE *stream, rube_diagnost
 rube_model *rube_model_read_with(const char *path, FILE *stream, const rube_options *options,
                                  rube_diagnostics *diagnostics)
 {
-    struct reading reading = {.path = path, .stream = stream, .diag = diagnostics};
-    reading.options.formalism = options_or_defaults(options)->formalism;
-    vec_each (const struct setting, setting, &options_or_defaults(options)->variant.settings)
-        if (same(setting->path, "gpss:files"))
-            reading.options.allowed_folder = setting->value;
+    struct reading reading = {path, stream, .options = model_options_of(options), diagnostics};
     return object_new(sizeof(rube_model), read_model, &reading, diagnostics);
 }
 
 rube_model *rube_model_parse(const char *path, const void *bytes, size_t size,
                              rube_diagnostics *diagnostics)
 {
-    struct reading reading = {
-        .path = path, .bytes = {bytes ? bytes : "", size}, .diag = diagnostics};
+    struct reading reading = {.path = path,
+                              .bytes = {bytes ? bytes : "", size},
+                              .options = model_options_of(NULL),
+                              .diag = diagnostics};
     return object_new(sizeof(rube_model), read_model, &reading, diagnostics);
 }
 
@@ -91,6 +99,7 @@ struct conversion {
     rube_diagnostics *diag;
     const struct foreign_format *format;
     const struct variant *variant;
+    const char *stylesheet;
 };
 
 static void write_mxl(void *context)
@@ -116,12 +125,23 @@ static void write_foreign(void *context)
         xml_write(job->arena, doc, job->out);
 }
 
+static void write_transformed(void *context)
+{
+    const struct conversion *job = context;
+    pass_write(job->arena, job->model, job->stylesheet, job->out, job->diag);
+}
+
+static bool has_mxl(const struct model *model, rube_diagnostics *diag)
+{
+    return model->mxl ||
+           diag_call_error(diag, origin_of_file(model->path),
+                           "DXL cannot be turned back; convert the model that it was made from");
+}
+
 static bool convert(struct conversion job, void (*write)(void *context), const char *what)
 {
-    if (!job.model->mxl)
-        return diag_call_error(
-            job.diag, origin_of_file(job.model->path),
-            "DXL cannot be turned back; convert the model that it was made from");
+    if (!has_mxl(job.model, job.diag))
+        return false;
     job.arena = arena_new();
     bool done = diag_protect(job.diag, job.arena, write, &job);
     arena_free(job.arena);
@@ -149,8 +169,42 @@ bool rube_model_write_foreign(const rube_model *model, const rube_options *optio
         return diag_call_error(diagnostics, (struct origin){0},
                                "'%s' is no format of another tool that can be written", format);
     const struct variant *variant = &options_or_defaults(options)->variant;
-    return convert((struct conversion){NULL, &model->model, NULL, out, diagnostics, known, variant},
-                   write_foreign, "the converted model");
+    return convert(
+        (struct conversion){.model = &model->model, .out = out, diagnostics, known, variant},
+        write_foreign, "the converted model");
+}
+
+bool rube_model_write_transformed(const rube_model *model, const char *stylesheet_path, FILE *out,
+                                  rube_diagnostics *diagnostics)
+{
+    return convert(
+        (struct conversion){
+            .model = &model->model, .out = out, diagnostics, .stylesheet = stylesheet_path},
+        write_transformed, "the stylesheet's result");
+}
+
+struct transforming {
+    const struct model *source;
+    const char *stylesheet;
+    struct model_options options;
+    rube_diagnostics *diag;
+};
+
+static void transform_model(void *object, void *context)
+{
+    rube_model *model = object;
+    const struct transforming *job = context;
+    if (has_mxl(job->source, job->diag))
+        pass_model(model->arena, &model->model, job->source, job->stylesheet, &job->options,
+                   job->diag);
+}
+
+rube_model *rube_model_transform(const rube_model *model, const char *stylesheet_path,
+                                 const rube_options *options, rube_diagnostics *diagnostics)
+{
+    struct transforming job = {&model->model, stylesheet_path, model_options_of(options),
+                               diagnostics};
+    return object_new(sizeof(rube_model), transform_model, &job, diagnostics);
 }
 
 struct merging {

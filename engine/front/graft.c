@@ -116,11 +116,14 @@ static void leave_out_settings(xmlNode *root)
     }
 }
 
+/* GPSS names its files only as it runs, so a network has to remember where it came from. */
 static void relocate(struct arena *arena, xmlNode *root, const char *base)
 {
     for (xmlNode *element = root; element; element = xml_next(element, root))
         if (xml_get(element, "href"))
             xml_set(arena, element, "href", path_beside(arena, base, xml_get(element, "href")));
+        else if (xml_is(element, "gpss"))
+            xml_set(arena, element, "href", base);
 }
 
 /* The child of the root within which an element stands. */

@@ -85,10 +85,8 @@ static bool is_exported(const xmlNode *element)
 
 static void copy_before(struct arena *arena, xmlNode *import, xmlNode *part)
 {
-    xmlNode *copy = xmlDocCopyNode(part, import->doc, 1);
-    if (!copy)
-        arena_exhausted(arena);
-    xmlAddPrevSibling(import, copy);
+    xml_import(arena, import->parent, import, part);
+    xmlNode *copy = import->prev;
     for (xmlNode *element = copy; element; element = xml_next(element, copy))
         if (xml_get(element, "href"))
             xml_set(arena, element, "href",

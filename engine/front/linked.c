@@ -35,8 +35,9 @@ static const char *load(struct arena *arena, const char *path, size_t size, stru
 }
 
 const char *read_linked(struct arena *arena, const char *base, const char *path, unsigned megabytes,
-                        struct bytes *bytes)
+                        struct bytes *bytes, const rube_diagnostics *diag)
 {
+    diag_announce_read(diag, path_beside(arena, base, path));
     const char *folder = resolved(arena, base, ".");
     const char *file = folder ? resolved(arena, base, path) : NULL;
     struct stat status;

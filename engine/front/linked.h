@@ -9,7 +9,7 @@
 /* Reads the file that `path` names from the folder of the file `base`. With symbolic links followed
  * it must lie in that folder or below, and be a plain file of at most so many megabytes. */
 const char *read_linked(struct arena *arena, const char *base, const char *path, unsigned megabytes,
-                        struct bytes *bytes);
+                        struct bytes *bytes, const rube_diagnostics *diag);
 /* Reads a data URI in base64. */
 const char *read_data_uri(struct arena *arena, const char *uri, struct bytes *bytes);
 

@@ -266,8 +266,8 @@ static void list_files_once(struct arena *arena, struct model *model, const stri
     model->files = files.list;
 }
 
-static bool take_document(struct arena *arena, struct model *model, xmlDoc *doc,
-                          const struct model_options *options, rube_diagnostics *diag)
+bool model_take(struct arena *arena, struct model *model, xmlDoc *doc,
+                const struct model_options *options, rube_diagnostics *diag)
 {
     struct assembly assembly = {{arena_child(arena), diag, read_referenced, .context = &assembly},
                                 .options = *options};
@@ -285,8 +285,8 @@ static bool read_any(struct arena *arena, struct model *model, struct bytes byte
         return markup_check_version(model->path, markup_root(arena, bytes).uri, DXL_NAMESPACE,
                                     diag) &&
                read_dxl(arena, model, bytes, diag);
-    return take_document(arena, model, read_document(arena, model, bytes, options, diag), options,
-                         diag);
+    return model_take(arena, model, read_document(arena, model, bytes, options, diag), options,
+                      diag);
 }
 
 bool model_read(struct arena *arena, struct model *model, const char *path, struct bytes bytes,

@@ -37,6 +37,10 @@ struct model_options {
 bool model_read(struct arena *arena, struct model *model, const char *path, struct bytes bytes,
                 const struct model_options *options, rube_diagnostics *diag);
 
+/* The rest of reading, for a model that has its path and files, and a document that is stamped. */
+bool model_take(struct arena *arena, struct model *model, xmlDoc *doc,
+                const struct model_options *options, rube_diagnostics *diag);
+
 /* The <mxl> element that is a document's root or that a drawing carries, or NULL. */
 xmlNode *model_within(xmlDoc *doc);
 

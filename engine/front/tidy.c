@@ -73,20 +73,29 @@ void indent_markup(struct arena *arena, xmlNode *root)
             indent_children(arena, element);
 }
 
-xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *out_path)
+xmlDoc *extract_model(struct arena *arena, const struct model *model)
 {
     xmlDoc *doc = xml_extract(arena, model->mxl);
     xmlNode *root = xmlDocGetRootElement(doc);
     /* A drawing carries its data along, and may have lost the files. */
     bool stands_alone = model->mxl == xmlDocGetRootElement(model->doc);
+    for (xmlNode *element = root; stands_alone && element; element = xml_next(element, root)) {
+        if (xml_is(element, "csv") && xml_get(element, "href")) {
+            xml_unset(element, "times");
+            xml_unset(element, "values");
+        }
+    }
+    return doc;
+}
+
+xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *out_path)
+{
+    xmlDoc *doc = extract_model(arena, model);
+    xmlNode *root = xmlDocGetRootElement(doc);
     for (xmlNode *element = root; element; element = xml_next(element, root)) {
         xml_unset(element, "origin");
         xml_unset(element, "merged");
         relink(arena, element, model->path, out_path);
-        if (stands_alone && xml_is(element, "csv") && xml_get(element, "href")) {
-            xml_unset(element, "times");
-            xml_unset(element, "values");
-        }
     }
     indent_markup(arena, root);
     return doc;

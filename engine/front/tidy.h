@@ -4,6 +4,9 @@
 
 #include "front/model.h"
 
+/* A document of the model alone, without the data that its files can give again. */
+xmlDoc *extract_model(struct arena *arena, const struct model *model);
+
 /* A document of the model alone, indented, and without what reading has added to it. Its references
  * to files hold from `out_path`, if that is not NULL. */
 xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *out_path);

@@ -33,15 +33,29 @@ static void free_stylesheet(void *object)
         xmlFreeDoc(compiled->doc);
 }
 
-static xsltStylesheet *compile_stylesheet(struct arena *arena, const char *name)
+static struct compiled_stylesheet *new_stylesheet(struct arena *arena)
 {
-    struct compiled_stylesheet *compiled =
-        arena_defer(arena, free_stylesheet, arena_make(arena, struct compiled_stylesheet));
+    return arena_defer(arena, free_stylesheet, arena_make(arena, struct compiled_stylesheet));
+}
+
+static xsltStylesheet *compile_resource(struct arena *arena, const char *name)
+{
+    struct compiled_stylesheet *compiled = new_stylesheet(arena);
     compiled->doc = resource_parse(arena, name);
     resource_splice_includes(arena, compiled->doc, "href");
     compiled->stylesheet = xsltParseStylesheetDoc(compiled->doc);
     if (!compiled->stylesheet)
         arena_exhausted(arena);
+    return compiled->stylesheet;
+}
+
+xsltStylesheet *xslt_compile(struct arena *arena, xmlDoc *doc)
+{
+    struct compiled_stylesheet *compiled = new_stylesheet(arena);
+    compiled->doc = xmlCopyDoc(doc, 1);
+    if (!compiled->doc)
+        arena_exhausted(arena);
+    compiled->stylesheet = xsltParseStylesheetDoc(compiled->doc);
     return compiled->stylesheet;
 }
 
@@ -70,28 +84,34 @@ static int allow_passed_documents(xsltSecurityPrefs *security, xsltTransformCont
     return 0;
 }
 
-static xsltSecurityPrefs *no_access(struct arena *arena)
+static xsltSecurityPrefs *limit_access(struct arena *arena, bool may_read)
 {
     xsltSecurityPrefs *security = arena_defer(arena, free_security, xsltNewSecurityPrefs());
-    xsltSetSecurityPrefs(security, XSLT_SECPREF_READ_FILE, xsltSecurityForbid);
     xsltSetSecurityPrefs(security, XSLT_SECPREF_WRITE_FILE, xsltSecurityForbid);
     xsltSetSecurityPrefs(security, XSLT_SECPREF_CREATE_DIRECTORY, xsltSecurityForbid);
     xsltSetSecurityPrefs(security, XSLT_SECPREF_WRITE_NETWORK, xsltSecurityForbid);
+    xsltSetSecurityPrefs(security, XSLT_SECPREF_READ_FILE,
+                         may_read ? xsltSecurityAllow : xsltSecurityForbid);
     xsltSetSecurityPrefs(security, XSLT_SECPREF_READ_NETWORK, allow_passed_documents);
     return security;
+}
+
+xsltTransformContext *xslt_begin(struct arena *arena, xsltStylesheet *stylesheet, xmlDoc *source,
+                                 bool may_read)
+{
+    xsltSecurityPrefs *security = limit_access(arena, may_read);
+    xsltTransformContext *transform =
+        arena_defer(arena, free_transform, xsltNewTransformContext(stylesheet, source));
+    xsltSetCtxtSecurityPrefs(security, transform);
+    xsltSetTransformErrorFunc(transform, NULL, ignore_message);
+    transform->initialContextDoc = source;
+    return transform;
 }
 
 xsltTransformContext *xslt_prepare(struct arena *arena, const char *stylesheet, xmlDoc *source)
 {
     xml_silence(arena);
-    xsltSecurityPrefs *security = no_access(arena);
-    xsltStylesheet *compiled = compile_stylesheet(arena, stylesheet);
-    xsltTransformContext *transform =
-        arena_defer(arena, free_transform, xsltNewTransformContext(compiled, source));
-    xsltSetCtxtSecurityPrefs(security, transform);
-    xsltSetTransformErrorFunc(transform, NULL, ignore_message);
-    transform->initialContextDoc = source;
-    return transform;
+    return xslt_begin(arena, compile_resource(arena, stylesheet), source, false);
 }
 
 void xslt_pass_document(struct arena *arena, xsltTransformContext *transform, const char *parameter,

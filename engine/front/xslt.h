@@ -10,6 +10,12 @@
  * in a table of its own, which this fills once. */
 void xslt_enable_exslt(void);
 
+/* For the stylesheets of users: one that the arena owns, or NULL if it has faults. */
+xsltStylesheet *xslt_compile(struct arena *arena, xmlDoc *doc);
+/* A transformation by it, as below. It can read files if `may_read` says so, and never write. */
+xsltTransformContext *xslt_begin(struct arena *arena, xsltStylesheet *stylesheet, xmlDoc *source,
+                                 bool may_read);
+
 /* A transformation that the arena owns, ready for parameters and extension functions. Its _private
  * member is the caller's. `stylesheet` is the name of a resource. */
 xsltTransformContext *xslt_prepare(struct arena *arena, const char *stylesheet, xmlDoc *source);

@@ -41,7 +41,7 @@ static uint32_t load_texture(struct conversion *conversion, struct arena *arena,
     const char *fault = "it has no url", *name = "";
     vec_each (const char *, url, &urls) {
         struct bytes image;
-        const char *reason = uri_load(arena, conversion->path, *url, &image);
+        const char *reason = uri_load(arena, conversion->path, *url, &image, conversion->diag);
         if (!reason && image_type(image))
             return add_texture(conversion, node, image);
         if (url == urls.items) {

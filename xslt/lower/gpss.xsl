@@ -14,7 +14,7 @@
   <xsl:template match="m:gpss">
     <xsl:param name="path"/>
     <block id="{$path}(gpss)" kind="gpss">
-      <xsl:copy-of select="@dialect | @clock | @origin"/>
+      <xsl:copy-of select="@dialect | @clock | @href | @origin"/>
     </block>
     <xsl:call-template name="lower-each">
       <xsl:with-param name="elements" select="*[not(self::m:description)]"/>

@@ -127,11 +127,26 @@ static void keep_file(struct network *network, const char *path, const struct te
     file->bytes = (struct bytes){arena_strdup(file->arena, text_string(text)), text->length};
 }
 
+/* From the folder of the outermost model. */
+static const char *file_name(const struct network *network, const struct data_stream *stream)
+{
+    return path_beside(stream->arena, network->plan->source, stream->name);
+}
+
+static void note_file(struct network *network, struct names *files,
+                      const struct data_stream *stream)
+{
+    files->arena = network->arena;
+    names_add(files,
+              path_beside(stream->arena, network->plan->files.model, file_name(network, stream)));
+}
+
 static int load_file(struct network *network, struct data_stream *stream)
 {
     const struct file_access *files = &network->plan->files;
-    const char *fault =
-        files->locate ? files->locate(files, stream->arena, stream->name, &stream->path) : NULL;
+    const char *fault = files->locate ? files->locate(files, stream->arena,
+                                                      file_name(network, stream), &stream->path)
+                                      : NULL;
     if (fault)
         return refuse_file(network, stream, OPEN_UNREADABLE, fault);
     if (!stream->path)
@@ -139,6 +154,7 @@ static int load_file(struct network *network, struct data_stream *stream)
                      "a model may open only other files below its own folder, and '%s' is not one; "
                      "allow another folder with --allow-files",
                      stream->name);
+    note_file(network, &network->files_opened, stream);
     const struct kept_file *kept = kept_file(network, stream->path);
     struct bytes bytes = kept ? kept->bytes : (struct bytes){0};
     fault = kept ? NULL : files->load(stream->arena, stream->path, &bytes);
@@ -158,6 +174,7 @@ static void store_file(struct network *network, struct data_stream *stream)
         text_add(&text, *line);
         text_add(&text, stream->line_end);
     }
+    note_file(network, &network->files_stored, stream);
     if (network->run->witness || network->run->spares_files) {
         keep_file(network, stream->path, &text);
         return;
@@ -269,6 +286,13 @@ void data_warn(struct network *network, const struct entity *entity)
             network->run->machine.diag, stream->opened_at,
             "what was written to '%s' is lost, since the stream was not closed; add a CLOSE",
             stream->name);
+}
+
+void data_announce_inputs(const struct network *network)
+{
+    vec_each (const char *const, path, &network->files_opened.list)
+        if (names_find(&network->files_stored, *path) == NO_INDEX)
+            diag_announce_read(network->run->machine.diag, *path);
 }
 
 /* ---- Blocks --------------------------------------------------------------------------------- */

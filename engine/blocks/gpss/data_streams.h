@@ -20,5 +20,7 @@ int data_seek(struct network *network, double number, double line);
 
 /* Warns if a stream has lines that never reached its file. */
 void data_warn(struct network *network, const struct entity *entity);
+/* Tells of the files that were opened and not written, which are inputs of the run. */
+void data_announce_inputs(const struct network *network);
 
 #endif

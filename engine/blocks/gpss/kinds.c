@@ -405,6 +405,8 @@ static void declare_network(struct build *build, struct block *block)
     plan->whole_clock = clock ? same(clock, "integer") : item_says(block->item, "clock", "integer");
     plan->files = build->options->files;
     plan->files.allowed = arena_strdup(build->arena, build_option(build, "gpss:files"));
+    const char *href = item_text(block->item, "href");
+    plan->source = arena_strdup(build->arena, href ? href : "");
     plan->slot = build_attachment(build, block->id);
     vec_push(build->arena, &plan->blocks, NULL);
     plan->files_slot = build_attachment(build, "(gpss files)");
@@ -473,5 +475,5 @@ static void build_network(struct build *build, struct block *block)
     vec_push(build->arena, &build->program->keepers, (struct keeper){transaction_steer, plan});
 }
 
-const struct kind gpss_kind = {"gpss", " dialect clock ", .declare = declare_network,
+const struct kind gpss_kind = {"gpss", " dialect clock href ", .declare = declare_network,
                                .prepare = prepare_network, .build = build_network};

@@ -175,4 +175,5 @@ void network_warn(struct network *network)
         else if (entity->class == CLASS_STREAM)
             data_warn(network, entity);
     }
+    data_announce_inputs(network);
 }

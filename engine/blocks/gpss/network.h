@@ -130,6 +130,7 @@ struct network {
     VEC(struct entity *) entities;
     struct map entity_places;
     struct entity **known; /* by the cache of an operand, once that has been looked up */
+    struct names files_opened, files_stored; /* as the model names them */
     VEC(struct tie) ties;
     uint32_t free_ties;
     VEC(struct meeting) meetings;

@@ -128,6 +128,7 @@ struct plan {
     uint32_t slot;      /* among the run's attachments */
     uint32_t timer;     /* the handler of the next due transactions */
     struct file_access files;
+    const char *source;  /* the referenced model that it came from, or "" */
     uint32_t files_slot; /* of what a run with a witness keeps in place of files */
     VEC(const struct entity_subject *) subjects; /* that users have asked about so far */
     const struct positions_plan *positions;      /* or NULL */

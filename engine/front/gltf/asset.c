@@ -146,7 +146,7 @@ static bool parse(struct gltf *gltf, struct bytes text, bool has_lines, rube_dia
 static bool fetch(struct arena *arena, const struct gltf *gltf, const char *place, const char *uri,
                   struct bytes *bytes, rube_diagnostics *diag)
 {
-    const char *fault = uri_load(arena, gltf->path, uri, bytes);
+    const char *fault = uri_load(arena, gltf->path, uri, bytes, diag);
     return !fault || gltf_fault(gltf, diag, place, "cannot be read from '%s': %s",
                                 strlen(uri) < 200 && is_plain_text(uri) ? uri : "its URI", fault);
 }

@@ -5,7 +5,8 @@
 
 enum { MOST_MEGABYTES = 1000 };
 
-const char *uri_load(struct arena *arena, const char *base, const char *uri, struct bytes *bytes)
+const char *uri_load(struct arena *arena, const char *base, const char *uri, struct bytes *bytes,
+                     const rube_diagnostics *diag)
 {
     if (strncmp(uri, "data:", strlen("data:")) == 0)
         return read_data_uri(arena, uri, bytes);
@@ -13,7 +14,7 @@ const char *uri_load(struct arena *arena, const char *base, const char *uri, str
         return LINK_LEADS_OUTSIDE;
     char *unescaped = g_uri_unescape_string(uri, NULL);
     const char *path = unescaped ? arena_defer(arena, g_free, unescaped) : uri;
-    return read_linked(arena, base, path, MOST_MEGABYTES, bytes);
+    return read_linked(arena, base, path, MOST_MEGABYTES, bytes, diag);
 }
 
 const char *image_type(struct bytes bytes)
