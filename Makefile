@@ -3,6 +3,7 @@
 # make setup-test test     runs the unit and end-to-end tests
 # make test-sanitized      runs them under ASan and UBSan
 # make test-threads        runs studies under ThreadSanitizer
+# make conformance         runs the public SCXML, PNML and XMILE suites, if they are in SHARED
 # make setup-lint lint     checks the sources; `make format` lays out the C
 # make setup-bench bench   measures rube beside its peers; BENCH=chain picks one family
 # make gallery             writes docs/gallery.md and the pictures of the docs
@@ -173,7 +174,7 @@ clean:
 
 # ---- Tests ---------------------------------------------------------------------------------------
 
-.PHONY: test test-unit test-e2e test-sanitized test-threads
+.PHONY: test test-unit test-e2e test-sanitized test-threads conformance
 
 # The same objects with every name visible, for the unit tests.
 $(BUILD)/internal.a: $(LIBRARY_OBJECTS)
@@ -197,6 +198,17 @@ test-unit: $(UNIT_TESTS) $(LOCALES)/de_DE.UTF-8/LC_NUMERIC
 test-e2e: $(BUILD)/rube
 	RUBE=$(abspath $<) RUBE_CFLAGS="$(CFLAGS)" $(PYTHON) -m pytest -q -n $(JOBS) \
 	    tests/e2e $(PYTEST_FLAGS)
+
+# The suites are others' work, so they stay outside the project, with the script that judges them.
+SHARED ?= ../shared
+
+conformance: $(BUILD)/rube
+ifeq ($(wildcard $(SHARED)/suites),)
+	@echo "conformance: skipped, since there is no $(SHARED)/suites"
+else
+	$(SHARED)/check --rube $< $(SHARED)/suites
+	$(PYTHON) tools/round_trip.py $< $(SHARED)/suites
+endif
 
 # A finding exits with a status that no test expects of the command. Its stack needs only line
 # numbers, which compile a fifth faster than -g.

@@ -1,5 +1,5 @@
 /* --depfile: a rule that gives the outputs the files that were read, in the part of Make's syntax
- * that Ninja reads too. */
+ * that Ninja reads too. The same list keeps any output from replacing an input. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT: for strdup */
 
 #include "cli/cli.h"
@@ -15,12 +15,12 @@ struct prerequisite {
     char path[];
 };
 
-/* A pipe, or a file that is missing, has no date to go by. */
+/* A pipe, its nameless copy, or a file that is missing has no date to go by. */
 void note_prerequisite(void *context, const char *path)
 {
     struct call *call = context;
     struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || !file.st_nlink)
         return;
     struct prerequisite **end = &call->prerequisites;
     for (; *end; end = &(*end)->next)

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 
 import pytest
@@ -163,9 +164,10 @@ def piped(rube, data, *arguments):
 
 
 MACHINE = """<fsm><state id="A"/><state id="B"/><transition from="A" to="B" after="1"/></fsm>"""
-NET = """<petri><place id="A" tokens="2"/><place id="B"/><transition id="t" delay="1"/>
+NET = """<petri><place id="A" tokens="2"/><place id="B"/><transition id="t" after="1"/>
 <arc from="A" to="t"/><arc from="t" to="B"/></petri>"""
 SOURCES = {"mxl": MACHINE, "dxl": MACHINE, "svg": MACHINE, "x3d": MACHINE, "glb": MACHINE,
+           "pnml": NET,
            "gps": '<gpss><generate every="1"/><terminate/></gpss><simulation end="3"/>'}
 
 
@@ -182,3 +184,27 @@ def test_every_format_passes_through_pipes(rube, kind):
     options = "--until", "3", "--format", "json"
     assert json.loads(piped(rube, written, "run", "-", *options))["statistics"] == \
         json.loads(rube("run", file, *options).stdout)["statistics"]
+
+
+def test_a_recording_passes_through_a_pipe(rube):
+    recording = piped(rube, b"", "run", rube.write(MACHINE), "-o", "rec:-", "-o", "direct.svg")
+    piped(rube, recording, "animate", "m.mxl", "-", "-o", "a.csv", "-o", "a.svg", "--depfile", "a.d")
+    assert (rube.folder / "a.svg").read_bytes() == (rube.folder / "direct.svg").read_bytes()
+    assert (rube.folder / "a.d").read_text() == "a.csv a.svg: \\\n  m.mxl\n\nm.mxl:\n"
+    assert "only one" in rube("animate", "-", "-", "-o", "a.svg", status=2).stderr
+
+
+# ---- Round trips ----
+
+@pytest.mark.parametrize("meddling, row, status", [
+    ("", "1 0 0 1", 0),
+    ('case $4 in *.pnml) exit 1;; esac', "0 1 0 1", 1),
+    ('case $2 in *.pnml.pnml) sed -i "s/>2</>3</" "$2";; esac', "0 0 1 1", 1),
+    ('case $2 in *.mxl) sed -i "s/tokens=.2./tokens=\\"3\\"/" "$2";; esac', "0 0 1 1", 1)])
+def test_the_judge_of_round_trips_sees_differences(rube, meddling, row, status):
+    save(rube, {"suite/broken.pnml": "<pnml>", "rube": f'#!/bin/sh\n{meddling}\nexec {BINARY} "$@"'})
+    (rube.folder / "rube").chmod(0o755)
+    rube("convert", rube.write(NET), "-o", "suite/net.pnml")
+    done = subprocess.run([sys.executable, ROOT / "tools/round_trip.py", "rube", "suite"],
+                          cwd=rube.folder, capture_output=True, text=True, timeout=120)
+    assert f"pnml {row}" in " ".join(done.stdout.split()) and done.returncode == status
