@@ -153,7 +153,7 @@ bool check_output_options(struct call *call);
 /* ---- depfile.c ---- */
 
 /* A rube_file_listener whose context is the call. */
-void note_prerequisite(void *call, const char *path);
+void note_prerequisite(void *context, const char *path);
 bool was_read(const struct call *call, const char *path);
 void free_prerequisites(struct call *call);
 /* Refuses outputs for which no depfile can be written. */

@@ -89,6 +89,16 @@ static char *target_of(const struct output *output)
     return output->is_sequence ? frame_name(output->path, 0) : strdup(output->path);
 }
 
+static bool check_target(struct call *call, const char *target)
+{
+    if (!target)
+        return refuse(call, "out of memory");
+    return can_be_target(target) ||
+           refuse(call,
+                  "a depfile cannot name the target '%s'; choose a name without %% = ; | or \\",
+                  target);
+}
+
 /* Without a stream, this only tries whether they can be written. */
 static bool write_targets(struct call *call, FILE *out)
 {
@@ -97,13 +107,8 @@ static bool write_targets(struct call *call, FILE *out)
         if (!call->outputs[i].path)
             continue;
         char *target = target_of(&call->outputs[i]);
-        bool is_fit = target ? can_be_target(target) ||
-                                   refuse(call,
-                                          "a depfile cannot name the target '%s'; choose a name "
-                                          "without %% = ; | or \\",
-                                          target)
-                             : refuse(call, "out of memory");
-        if (is_fit && out) {
+        bool is_fit = check_target(call, target);
+        if (target && is_fit && out) {
             fputs(count ? " " : "", out);
             write_name(target, out);
         }

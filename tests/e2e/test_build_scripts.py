@@ -11,7 +11,8 @@ import pytest
 
 from support import BINARY, ROOT, tool
 
-PIXEL = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==")
+PIXEL = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==")
 DATA = "time,value\n0,1\n"
 
 
@@ -54,9 +55,11 @@ def test_all_that_a_run_reads_is_listed(rube):
 
 def test_each_command_lists_its_own_files(rube):
     rube.write('<param name="k" value="1"/><var name="x" value="k"/><fsm><state id="A"/></fsm>'
-               '<process>while (true) { wait(1); x = uniform(0, 1); }</process><simulation end="200"/>')
+               '<process>while (true) { wait(1); x = uniform(0, 1); }</process>'
+               '<simulation end="200"/>')
     save(rube, {"rows.csv": "k\n1\n2\n", "k.xml": "<k/>", "s.xsl": """<x xsl:version="1.0"
-        xmlns:xsl="http://www.w3.org/1999/XSL/Transform"><xsl:copy-of select="document('k.xml')"/></x>"""})
+        xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+        <xsl:copy-of select="document('k.xml')"/></x>"""})
     rube("convert", "m.mxl", "-o", "s.svg")
     rube("run", "m.mxl", "-o", "m.rec")
     rube("new", "fsm", "-o", "drawn.svg")
@@ -74,7 +77,8 @@ def test_the_buffers_of_gltf_are_listed(rube):
         "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "A"}],
         "buffers": [{"uri": "s.bin", "byteLength": 4}]})})
     rube.write('<fsm><state id="A"/></fsm>')
-    assert rule_of(rube, "merge", "m.mxl", "s.gltf", "-o", "a.glb")[1] == {"m.mxl", "s.gltf", "s.bin"}
+    assert rule_of(rube, "merge", "m.mxl", "s.gltf", "-o", "a.glb")[1] == \
+        {"m.mxl", "s.gltf", "s.bin"}
 
 
 def test_standard_input_is_no_file(rube):
@@ -118,8 +122,11 @@ SCRIPTS = {
                              "  depfile = a.d\n  deps = gcc\nbuild a$ #$$$:.dxl: rube\n")}
 
 
-@pytest.mark.parametrize("name", ["a b  c.csv", "#1.csv", "$(x) $y.csv", "12:30.csv", "größe (2).csv",
-                                  "50%.csv", "a; touch b.csv", "k=2.csv", "a|b\\ c.csv"])
+ESCAPED = ["a b  c.csv", "#1.csv", "$(x) $y.csv", "12:30.csv", "größe (2).csv", "50%.csv"]
+UNSPEAKABLE = ["a; touch b.csv", "k=2.csv", "a|b\\ c.csv"]
+
+
+@pytest.mark.parametrize("name", ESCAPED + UNSPEAKABLE)
 @pytest.mark.parametrize("builder", SCRIPTS)
 def test_build_tools_follow_any_name(rube, builder, name):
     def builds():
@@ -129,7 +136,7 @@ def test_build_tools_follow_any_name(rube, builder, name):
     save(rube, dict([SCRIPTS[builder], (name, DATA)]))
     rube.write(f'<fbm><csv id="d" href="{name}"/></fbm>')
     assert builds()
-    assert builds() == (builder == "ninja" and name in ("a; touch b.csv", "k=2.csv", "a|b\\ c.csv"))
+    assert builds() == (builder == "ninja" and name in UNSPEAKABLE)
     touch(rube.folder / name, output)
     assert builds()
     if "%" not in name:
@@ -142,9 +149,11 @@ def test_build_tools_follow_any_name(rube, builder, name):
 def test_the_makefile_of_the_examples_builds_what_is_stale(tmp_path):
     def built():
         lines = build("make", models, f"RUBE={BINARY}").splitlines()
-        return {line.split("--depfile out/")[1].split(".d >")[0] for line in lines if "--depfile" in line}
+        return {line.split("--depfile out/")[1].split(".d >")[0]
+                for line in lines if "--depfile" in line}
 
-    models = shutil.copytree(ROOT / "models", tmp_path / "models", ignore=shutil.ignore_patterns("out"))
+    models = shutil.copytree(ROOT / "models", tmp_path / "models",
+                             ignore=shutil.ignore_patterns("out"))
     outputs = [models / "out" / name for name in built()]
     assert len(outputs) >= 9 and built() == set()
     for source, stale in [("engine/engine.x3d", {"engine/engine.x3d"}),
@@ -166,8 +175,10 @@ def piped(rube, data, *arguments):
 MACHINE = """<fsm><state id="A"/><state id="B"/><transition from="A" to="B" after="1"/></fsm>"""
 NET = """<petri><place id="A" tokens="2"/><place id="B"/><transition id="t" after="1"/>
 <arc from="A" to="t"/><arc from="t" to="B"/></petri>"""
+TANK = """<var name="x"/><continuous><rate var="x" value="2"/></continuous>
+<simulation end="3" step="1" solver="euler"/>"""
 SOURCES = {"mxl": MACHINE, "dxl": MACHINE, "svg": MACHINE, "x3d": MACHINE, "glb": MACHINE,
-           "pnml": NET,
+           "pnml": NET, "xmile": TANK,
            "gps": '<gpss><generate every="1"/><terminate/></gpss><simulation end="3"/>'}
 
 
@@ -186,9 +197,15 @@ def test_every_format_passes_through_pipes(rube, kind):
         json.loads(rube("run", file, *options).stdout)["statistics"]
 
 
+def test_dot_passes_through_a_pipe(rube):
+    graph = piped(rube, f"<mxl>{MACHINE}</mxl>".encode(), "convert", "-", "-o", "dot:-")
+    assert graph.startswith(b"digraph") and b"->" in graph
+
+
 def test_a_recording_passes_through_a_pipe(rube):
     recording = piped(rube, b"", "run", rube.write(MACHINE), "-o", "rec:-", "-o", "direct.svg")
-    piped(rube, recording, "animate", "m.mxl", "-", "-o", "a.csv", "-o", "a.svg", "--depfile", "a.d")
+    piped(rube, recording, "animate", "m.mxl", "-", "-o", "a.csv", "-o", "a.svg",
+          "--depfile", "a.d")
     assert (rube.folder / "a.svg").read_bytes() == (rube.folder / "direct.svg").read_bytes()
     assert (rube.folder / "a.d").read_text() == "a.csv a.svg: \\\n  m.mxl\n\nm.mxl:\n"
     assert "only one" in rube("animate", "-", "-", "-o", "a.svg", status=2).stderr
@@ -202,7 +219,8 @@ def test_a_recording_passes_through_a_pipe(rube):
     ('case $2 in *.pnml.pnml) sed -i "s/>2</>3</" "$2";; esac', "0 0 1 1", 1),
     ('case $2 in *.mxl) sed -i "s/tokens=.2./tokens=\\"3\\"/" "$2";; esac', "0 0 1 1", 1)])
 def test_the_judge_of_round_trips_sees_differences(rube, meddling, row, status):
-    save(rube, {"suite/broken.pnml": "<pnml>", "rube": f'#!/bin/sh\n{meddling}\nexec {BINARY} "$@"'})
+    save(rube, {"suite/broken.pnml": "<pnml>",
+                "rube": f'#!/bin/sh\n{meddling}\nexec {BINARY} "$@"'})
     (rube.folder / "rube").chmod(0o755)
     rube("convert", rube.write(NET), "-o", "suite/net.pnml")
     done = subprocess.run([sys.executable, ROOT / "tools/round_trip.py", "rube", "suite"],

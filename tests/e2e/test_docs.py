@@ -2,8 +2,8 @@
 
 Each page gets a folder, with rube installed and on the PATH. A fenced <mxl name="NAME"> becomes
 NAME.mxl there, a C program example.c, and a stylesheet the file that its first comment names. Each
-'$ ' line of a console block is run in turn, and must print the lines below it, in which '...' stands
-for any number of lines.
+'$ ' line of a console block is run in turn, and must print the lines below it, in which '...'
+stands for any number of lines.
 """
 import os
 import re

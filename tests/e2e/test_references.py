@@ -85,7 +85,8 @@ def test_components_keep_to_their_own_model(rube):
     found = rube.statistics(SCALED.format(k=1) + block(
         "three.mxl", '<fbm><use id="added" component="Part"/></fbm>') + """
         <component id="Two" href="two.mxl"/><component id="Heir" extends="Two"/>
-        <fbm><use id="u" component="Heir" count="2"><set name="k" value="10 + index"/></use></fbm>""")
+        <fbm><use id="u" component="Heir" count="2"><set name="k" value="10 + index"/></use>
+        </fbm>""")
     assert {name[4:-11]: value for name, value in found.items() if name.endswith("seen.final")} == {
         "inner.part": 1, "a.added": 1, "a.inner.part": 3, "a.a.inner.part": 2,
         "u[0].inner.part": 10, "u[1].inner.part": 11}
@@ -103,7 +104,8 @@ def works(rube):
         <var name="level"/><continuous><rate var="level" value="rain * k"/></continuous>
         <scene href="lost.svg"/>""" + block("lamp.mxl"), "parts/roof.mxl")
     rube.write(LAMP, "parts/lamp.mxl")
-    (rube.folder / "parts/shop.gps").write_text(" GENERATE 1\n SEIZE Till\n RELEASE Till\n TERMINATE\n")
+    (rube.folder / "parts/shop.gps").write_text(
+        " GENERATE 1\n SEIZE Till\n RELEASE Till\n TERMINATE\n")
     return rube.write('<import href="rube:business"/>' + block("parts/roof.mxl") +
                       block("parts/roof.mxl", name="b") + block("parts/shop.gps", name="c") + END)
 
@@ -119,7 +121,8 @@ def test_paths_hold_and_scenes_are_left_out(rube, works):
     rube("run", works, "-o", "out/works.svg")
 
 
-@pytest.mark.parametrize("path", ["parts/roof.mxl", "parts/data/library.mxl", "parts/data/rain.csv"])
+@pytest.mark.parametrize("path", ["parts/roof.mxl", "parts/data/library.mxl",
+                                  "parts/data/rain.csv"])
 def test_no_output_overwrites_a_part(rube, works, path):
     assert "is an input" in rube("convert", works, "-o", "mxl:" + path, status=2).stderr
 

@@ -20,7 +20,8 @@ def stylesheet(rube, body, name="s.xsl", copies=True):
         '<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" '
         'xmlns:m="urn:rube:mxl:1" xmlns:exsl="http://exslt.org/common" '
         'xmlns:str="http://exslt.org/strings" xmlns:func="http://exslt.org/functions" '
-        'xmlns:my="urn:my" extension-element-prefixes="exsl func" exclude-result-prefixes="m str my">'
+        'xmlns:my="urn:my" extension-element-prefixes="exsl func" '
+        'exclude-result-prefixes="m str my">'
         f'\n{body}\n{COPY if copies else ""}</xsl:stylesheet>', encoding="utf-8")
     return name
 
@@ -94,7 +95,8 @@ def test_a_result_that_is_no_model_can_be_had_as_it_is(rube):
         "report.xsl: error: the result is text, not an <mxl> of 'urn:rube:mxl:1'; to have it as it "
         "is, write -o txt:FILE"]
     first = stylesheet(rube, new_k("3"))
-    assert rube("convert", "m.mxl", "--xslt", first, "--xslt", sheet, "-o", "txt:-").stdout == "k < 3"
+    assert rube("convert", "m.mxl", "--xslt", first, "--xslt", sheet, "-o", "txt:-").stdout == \
+        "k < 3"
     assert "no --xslt" in rube("convert", "m.mxl", "-o", "a.txt", status=2).stderr
 
 
@@ -126,8 +128,8 @@ def test_messages_are_shown_and_can_stop(rube):
     ('<xsl:template match="m:var"><var name="x" value="kk"/></xsl:template>', "unknown name 'kk'"),
     ('<xsl:template match="/"><mxl><var name="x" value="kk"/></mxl></xsl:template>', "'kk'"),
     (new_k("document('no.xml')"), "cannot read '"),
-    ('<xsl:template match="/" name="a"><a><xsl:call-template name="a"/><xsl:call-template name="a"/>'
-     '</a></xsl:template>', "recursion"),
+    ('<xsl:template match="/" name="a"><a><xsl:call-template name="a"/>'
+     '<xsl:call-template name="a"/></a></xsl:template>', "recursion"),
     ('<func:function name="my:f"><func:result select="my:f()"/></func:function>' + new_k("my:f()"),
      "recursion")])
 @pytest.mark.parametrize("is_included", [False, True])
