@@ -12,7 +12,8 @@
     </xsl:if>
     <xsl:apply-templates mode="refuse" select="
       $variables/queue | $variables/oven | $variables/vendor-oven | $variables/leak |
-      $variables/overflow | $variables/multiplier | $variables/event_poster[.//@sim_action = 'stop'] |
+      $variables/init_eqn | $variables/vendor-init_eqn | $variables/overflow |
+      $variables/multiplier | $variables/event_poster[.//@sim_action = 'stop'] |
       $variables/conveyor/*[self::sample or self::arrest] |
       $variables/conveyor/*[self::capacity or self::in_limit][host:key(.) != 'inf'] |
       $variables[self::module]/dimensions[dim] | macro/sim_specs | macro/variables/module"/>
@@ -21,10 +22,13 @@
                             ' can be imported only with a &lt;len&gt; and at most one outflow'))"/>
     </xsl:for-each>
     <xsl:apply-templates mode="drop" select="
-      $variables/event_poster[not(.//@sim_action = 'stop')] | $variables/vendor-summing |
-      data/*[not(@enabled = 'false')] | (. | header)/includes/include |
+      $variables/event_poster[not(.//@sim_action = 'stop')] |
+      data/*[not(@enabled = 'false')] |
       model/sim_specs[count(. | $specs) = 2][normalize-space() != normalize-space($specs)]"/>
-    <xsl:for-each select="model[count(. | $main) = 2][not(key('module', host:key(@name)))]">
+    <xsl:for-each select="header/options/uses_arrays/@invalid_index_value[. != '0']">
+      <xsl:value-of select="host:warning(., concat('an element that does not exist is read as 0, not as ', .))"/>
+    </xsl:for-each>
+    <xsl:for-each select="model[count(. | $main) = 2][not(@from-file or key('module', host:key(@name)))]">
       <xsl:value-of select="host:warning(., concat('the model ', host:quoted(@name),
                                          ' is left out, since no module uses it'))"/>
     </xsl:for-each>

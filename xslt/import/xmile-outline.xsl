@@ -14,17 +14,19 @@
   <xsl:include href="xmile-losses.xsl"/>
 
   <xsl:key name="model" match="/*/model" use="host:key(@name)"/>
-  <xsl:key name="module" match="module" use="host:key((@name[not(../@model_name)] | @model_name))"/>
+  <xsl:key name="file" match="/*/model" use="@stands-for"/>
+  <xsl:key name="module" match="module" use="host:key(@name[not(../@model_name)] | @model_name)"/>
   <xsl:key name="conveyor" match="stock[conveyor]/outflow"
            use="concat(ancestor::*[self::model or self::macro]/@rube-origin, host:key(.))"/>
 
-  <xsl:variable name="unnamed" select="/*/model[not(normalize-space(@name))]"/>
+  <xsl:variable name="unnamed" select="/*/model[not(@from-file or normalize-space(@name))]"/>
   <xsl:variable name="main"
-                select="($unnamed | /*/model[not($unnamed)][not(key('module', host:key(@name)))])[1]"/>
+                select="($unnamed | /*/model[not($unnamed or @from-file or key('module', host:key(@name)))])[1]"/>
+  <xsl:variable name="behavior" select="/*/behavior"/>
   <xsl:variable name="specs" select="(/*/sim_specs | $main/sim_specs[not(/*/sim_specs)])[1]"/>
 
   <xsl:template match="/*">
-    <outline name="{normalize-space(header/name)}" rube-origin="{@rube-origin}">
+    <outline name="{normalize-space(header[1]/name)}" rube-origin="{@rube-origin}">
       <xsl:if test="starts-with(host:key(header/vendor), 'isee')">
         <xsl:attribute name="limits-outflows">true</xsl:attribute>
       </xsl:if>
@@ -32,7 +34,7 @@
         <xsl:value-of select="host:error(., 'there is no &lt;model&gt; to run')"/>
       </xsl:if>
       <xsl:apply-templates select="." mode="losses"/>
-      <xsl:copy-of select="header | dimensions/dim | style"/>
+      <xsl:copy-of select="header[1] | dimensions/dim | style"/>
       <xsl:apply-templates select="macro"/>
       <xsl:call-template name="library"/>
       <xsl:apply-templates select="$specs"/>
@@ -89,7 +91,9 @@
   <xsl:template match="module">
     <xsl:param name="around"/>
     <xsl:variable name="name" select="@name[not(../@model_name)] | @model_name"/>
-    <xsl:variable name="model" select="key('model', host:key($name))[1]"/>
+    <xsl:variable name="named"
+                  select="key('model', host:key($name))[@from-file = current()/@file or not(current()/@file)]"/>
+    <xsl:variable name="model" select="($named | key('file', @file)[not($named)])[1]"/>
     <module>
       <xsl:copy-of select="@name | @rube-origin"/>
       <xsl:for-each select="connect">
@@ -97,8 +101,7 @@
       </xsl:for-each>
       <xsl:choose>
         <xsl:when test="not($model)">
-          <xsl:value-of select="host:error(., concat('this file has no model ', host:quoted($name),
-                                           '; copy its &lt;model&gt; in'))"/>
+          <xsl:value-of select="host:error(., concat('there is no model ', host:quoted($name)))"/>
         </xsl:when>
         <xsl:when test="count($around | $model) = count($around)">
           <xsl:value-of select="host:error(., concat('the model ', host:quoted($name),
@@ -147,10 +150,10 @@
 
   <xsl:template match="stock | flow | aux">
     <xsl:variable name="kind" select="local-name()"/>
-    <xsl:variable name="general" select="/*/behavior"/>
+    <xsl:variable name="general" select="$behavior[not(@from-file) or not($behavior[not(@from-file)])]"/>
     <xsl:variable name="local" select="ancestor::model/behavior"/>
     <xsl:copy>
-      <xsl:copy-of select="@name | @rube-origin"/>
+      <xsl:copy-of select="@name | @access | @rube-origin"/>
       <xsl:if test="@vendor-helper = 'true'">
         <xsl:attribute name="hidden">true</xsl:attribute>
       </xsl:if>

@@ -62,6 +62,15 @@ static void add_element(struct reader *reader, struct dimension *dimension, cons
         vec_push(reader->arena, &dimension->labels, label);
 }
 
+/* Each file of a model declares the dimensions that it uses. */
+static bool is_repetition(const struct dimension *known, const struct dimension *dimension)
+{
+    bool is_alike = known && known->labels.count == dimension->labels.count;
+    for (size_t i = 0; is_alike && i < known->labels.count; i++)
+        is_alike = same(known->keys.list.items[i], dimension->keys.list.items[i]);
+    return is_alike;
+}
+
 static void declare_dimension(struct reader *reader, const xmlNode *node)
 {
     struct dimension *dimension = arena_make(reader->arena, struct dimension);
@@ -71,6 +80,8 @@ static void declare_dimension(struct reader *reader, const xmlNode *node)
     double size = dimension->labels.count ? 0 : xml_number(node, "size", 0);
     for (size_t i = 1; (double)i <= size && size <= MOST_QUANTITIES && size == floor(size); i++)
         add_element(reader, dimension, node, arena_format(reader->arena, "%zu", i));
+    if (is_repetition(xmile_look_up(reader, &reader->dimensions, dimension->name), dimension))
+        return;
     if (dimension->labels.count)
         enter_once(reader, &reader->dimensions, node, dimension);
     else

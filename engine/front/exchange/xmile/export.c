@@ -146,6 +146,16 @@ static bool translate_values(struct exchange *job, xmlNode *root)
     return diag_errors(job->diag) == errors;
 }
 
+/* Makes reports about the elements of a document point into the user's file. */
+static xmlNode *restamped(struct arena *arena, xmlDoc *doc)
+{
+    xmlNode *root = xmlDocGetRootElement(doc);
+    for (xmlNode *element = root; element; element = xml_next(element, root))
+        if (xml_get(element, "origin"))
+            xml_set(arena, element, FOREIGN_STAMP, xml_get(element, "origin"));
+    return root;
+}
+
 /* The DXL of a model, with a copy of the MXL as its last child for what lowering leaves out. */
 static xmlDoc *lowered(struct exchange *job, xmlDoc *source)
 {
@@ -158,7 +168,7 @@ static xmlDoc *lowered(struct exchange *job, xmlDoc *source)
     xmlNode *copy = xmlDocCopyNode(xmlDocGetRootElement(source), dxl, 1);
     if (!copy)
         arena_exhausted(job->arena);
-    xmlAddChild(xmlDocGetRootElement(dxl), copy);
+    xmlAddChild(restamped(job->arena, dxl), copy);
     return dxl;
 }
 
@@ -174,7 +184,7 @@ xmlDoc *xmile_from_mxl(struct exchange *job, xmlDoc *source)
     xmlDoc *dxl = lowered(job, source);
     xmlDoc *values =
         dxl ? exchange_transform(job, "xslt/export/xmile-values.xsl", dxl, NULL) : NULL;
-    return values && translate_values(job, xmlDocGetRootElement(values))
+    return values && translate_values(job, restamped(job->arena, values))
                ? exchange_transform(job, "xslt/export/xmile.xsl", values, functions)
                : NULL;
 }

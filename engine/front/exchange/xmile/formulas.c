@@ -239,16 +239,29 @@ static struct term remainder_of(struct arena *arena, struct term left, struct te
                         unary(arena, TOKEN_MINUS, size), size);
 }
 
+/* A long sum or product is added to in place, so that it takes linear time. */
 static struct term chain(const struct site *site, const struct node *node)
 {
     struct arena *arena = site->writer->arena;
     struct term term = xmile_formula(site, node->first);
+    struct text series = {.arena = arena};
     for (const struct node *link = node->first->next; link && !site->writer->is_exhausted;
          link = link->next) {
         struct term right = xmile_formula(site, link->first);
+        bool goes_on = link->op != TOKEN_REMAINDER && term.cohesion == cohesion_of(link->op) &&
+                       (term.cohesion == COHESION_SUM || term.cohesion == COHESION_PRODUCT);
+        if (goes_on && term.text != series.bytes) {
+            series = (struct text){.arena = arena};
+            text_add(&series, term.text);
+        }
+        term.text = goes_on ? "" : term.text;
         term = link->op == TOKEN_REMAINDER ? remainder_of(arena, term, right)
                                            : xmile_operation(arena, term, link->op, right);
         site->writer->written += strlen(term.text);
+        if (goes_on) {
+            text_add(&series, term.text);
+            term.text = series.bytes;
+        }
     }
     return term;
 }

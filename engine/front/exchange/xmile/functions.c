@@ -1,5 +1,6 @@
 /* Calls in the equations that are exported. A function of the model is written out at each, as are
  * those of xslt/export/xmile-library.xsl. */
+#include "front/exchange/xmile/equation.h"
 #include "front/exchange/xmile/writer.h"
 
 #include <math.h>
@@ -212,7 +213,9 @@ static struct term look_up(const struct site *site, const struct node *call, con
         return term_name(spelling);
     uint32_t number = names_add(&writer->tables, arena_format(arena, "%s %s %s", type, xs, ys));
     if (number == writer->table_spellings.count) {
-        const char *name = xmile_claim(writer, arena_format(arena, "%s table", site->subject));
+        bool is_free = names_find(&writer->taken, xmile_key(arena, site->subject)) == NO_INDEX;
+        const char *name = xmile_claim(
+            writer, is_free ? site->subject : arena_format(arena, "%s table", site->subject));
         xmlNode *table = xml_add(arena, writer->root, "table");
         xml_set(arena, table, "name", name);
         xml_set(arena, table, "type", type);

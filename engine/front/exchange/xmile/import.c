@@ -71,7 +71,7 @@ static bool translate_outline(struct exchange *job, xmlNode *outline)
 static xmlDoc *to_mxl(struct exchange *job, xmlDoc *source)
 {
     job->data = arena_make(job->arena, size_t);
-    xmlDoc *plain = exchange_transform(job, "xslt/import/xmile-plain.xsl", source, functions);
+    xmlDoc *plain = xmile_with_its_files(job, source);
     xmlDoc *outline =
         plain ? exchange_transform(job, "xslt/import/xmile-outline.xsl", plain, functions) : NULL;
     return outline && translate_outline(job, xmlDocGetRootElement(outline))

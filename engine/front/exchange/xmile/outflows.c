@@ -41,7 +41,7 @@ void xmile_limit_outflows(struct reader *reader, struct quantity *stock)
     for (size_t i = 0; i < stock->outflows.count; i++) {
         struct quantity *flow = stock->outflows.items[i];
         struct context context = {reader, flow->module, .subject = flow};
-        if (flow->role == ROLE_CONSTANT) {
+        if (flow->role == ROLE_CONSTANT && flow->value) {
             struct quantity *wanted = xmile_add_helper(&context, ROLE_CONSTANT, "wanted");
             wanted->value = flow->value;
             flow->value = wanted->id;

@@ -125,6 +125,12 @@ struct context {
     bool folds; /* variables stand for their equations, since the value is needed now */
 };
 
+/* ---- files.c -------------------------------------------------------------------------------- */
+
+/* The source without namespaces, and with the parts of each file that it names added to its root.
+ * NULL if an error has been reported. */
+xmlDoc *xmile_with_its_files(struct exchange *job, xmlDoc *source);
+
 /* ---- declarations.c ------------------------------------------------------------------------- */
 
 void *xmile_look_up(const struct reader *reader, const struct directory *directory,

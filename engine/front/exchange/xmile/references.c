@@ -191,11 +191,12 @@ static struct term read_element(const struct reference *reference, size_t index)
     const struct variable *variable = reference->variable;
     struct quantity *quantity = &variable->quantities[index];
     const char *name = xml_get(variable->node, "name");
+    struct arena *arena = context->reader->arena;
+    if (quantity->role == ROLE_FUNCTION && !reference->argument)
+        return xmile_fail(context, "'%s' is a graphical function; give it an argument", name);
     if (quantity->role == ROLE_FUNCTION)
-        return reference->argument
-                   ? term_call(context->reader->arena, xmile_read_quantity(context, quantity).text,
-                               reference->argument, 1)
-                   : xmile_fail(context, "'%s' is a graphical function; give it an argument", name);
+        return term_name(arena_format(arena, "%s(%s)", xmile_read_quantity(context, quantity).text,
+                                      term_text(arena, *reference->argument)));
     if (reference->argument) {
         const xmlNode *table = xmile_part_of(variable, index, "gf");
         return table ? xmile_apply_table(context, table, *reference->argument)

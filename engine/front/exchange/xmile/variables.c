@@ -133,6 +133,15 @@ static void define_table(const struct context *context, const struct variable *v
         xmile_apply_table(context, table ? table : variable->node, term_name("x")).text;
 }
 
+/* It becomes a parameter without a value, for --set or another model to supply. */
+static bool is_open_input(struct arena *arena, const struct variable *variable, size_t index)
+{
+    const char *access = xml_get(variable->node, "access");
+    const xmlNode *equation = xmile_part_of(variable, index, "eqn");
+    return access && same(access, "input") && !variable->source &&
+           (!equation || xmile_is_blank(xml_text(arena, equation)));
+}
+
 void xmile_define_variables(const struct context *context)
 {
     vec_each (void *const, entry, &context->module->variables.entries) {
@@ -145,6 +154,8 @@ void xmile_define_variables(const struct context *context)
                 vec_push(context->reader->arena, &context->subject->uses, inner.subject);
             if (inner.subject->role == ROLE_FUNCTION)
                 define_table(&inner, variable, i);
+            else if (is_open_input(context->reader->arena, variable, i))
+                inner.subject->role = ROLE_CONSTANT;
             else if (inner.subject->role == ROLE_STOCK && !variable->source)
                 define_stock(&inner, variable, i);
             else
