@@ -131,7 +131,7 @@
   <!-- Units and documentation stay with a variable's first element, for readers and for export. -->
   <xsl:template name="notes">
     <xsl:attribute name="origin"><xsl:value-of select="../@rube-origin"/></xsl:attribute>
-    <xsl:if test="not(preceding-sibling::*[1][self::quantity])">
+    <xsl:if test="not(preceding-sibling::quantity[1])">
       <xsl:for-each select="(../units | ../doc)[normalize-space()]">
         <xsl:attribute name="xmile:{local-name()}">
           <xsl:value-of select="normalize-space()"/>
