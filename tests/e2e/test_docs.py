@@ -1,7 +1,7 @@
 """The README and the docs say what is so: their examples run, and print what is shown.
 
 Each page gets a folder, with rube installed and on the PATH. A fenced <mxl name="NAME"> becomes
-NAME.mxl there, a C program example.c, and a stylesheet the file that its first comment names. Each
+NAME.mxl there, a C program example.c, and other XML the file that its first comment names. Each
 '$ ' line of a console block is run in turn, and must print the lines below it, in which '...'
 stands for any number of lines.
 """
@@ -65,8 +65,9 @@ def test_examples_run_as_shown(page, rube, environment):
     for text in fenced(page, "c"):
         if "int main(" in text:
             (rube.folder / "example.c").write_text(text, encoding="utf-8")
-    for text in fenced(page, "xslt"):
-        (rube.folder / text.split()[1]).write_text(text, encoding="utf-8")
+    for text in fenced(page, "xslt") + fenced(page, "xml"):
+        if text.startswith("<!--"):
+            (rube.folder / text.split()[1]).write_text(text, encoding="utf-8")
     for name, text in models(page).items():
         (rube.folder / name).write_text(text, encoding="utf-8")
         if not any(f"rube run {name}" in command for command, _ in commands(page)):
