@@ -68,22 +68,27 @@ static void adopt_step(struct arena *arena, xmlNode *mxl, const xmlNode *model)
     xml_set(arena, simulation_of(mxl), "step", step);
 }
 
-/* The settings that change how a model behaves, and not just how long it runs or what is kept. */
+/* The settings that change how a model behaves, and not just how long it runs or what is kept.
+ * Whoever names a method has chosen it for all parts, and needs no warning. */
 static void compare_settings(const struct referrer *referrer, const xmlNode *mxl,
                              const xmlNode *model, struct origin origin, const char *path)
 {
     static const struct {
         const char *name, *usual;
-    } settings[] = {{"start", "0"},   {"step", NULL},    {"solver", "auto"},
-                    {"rtol", "1e-8"}, {"atol", "1e-10"}, {"max-step", NULL}};
+        bool is_method;
+    } settings[] = {{"start", "0", false},         {"step", NULL, false},  {"solver", "auto", true},
+                    {"switches", "located", true}, {"rtol", "1e-8", true}, {"atol", "1e-10", true},
+                    {"max-step", NULL, true}};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const char *name = settings[i].name;
         const char *theirs = setting_of(model, name), *ours = setting_of(mxl, name);
+        if (!theirs || (ours && settings[i].is_method))
+            continue;
         ours = ours ? ours : settings[i].usual;
-        if (theirs && !(ours && agree(referrer->arena, ours, theirs)))
+        if (!ours || !agree(referrer->arena, ours, theirs))
             diag_warning(referrer->diag, origin,
-                         "'%s' has %s=\"%s\", but here it runs with %s; set %s in <simulation> if "
-                         "that matters",
+                         "'%s' has %s=\"%s\", but here it runs with %s; give <simulation> the "
+                         "value of '%s' that is to hold",
                          path, name, theirs, ours ? ours : "none", name);
     }
 }

@@ -118,7 +118,8 @@ def touch(path, *outputs):
 SCRIPTS = {
     "make": ("Makefile", f"a\\ \\#$$\\:.dxl:\n\t{BINARY} convert m.mxl -o '$@' --depfile a.d\n"
                          "-include a.d\n"),
-    "ninja": ("build.ninja", f"rule rube\n  command = {BINARY} convert m.mxl -o $out --depfile a.d\n"
+    "ninja": ("build.ninja", "rule rube\n"
+                             f"  command = {BINARY} convert m.mxl -o $out --depfile a.d\n"
                              "  depfile = a.d\n  deps = gcc\nbuild a$ #$$$:.dxl: rube\n")}
 
 

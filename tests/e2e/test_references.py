@@ -147,6 +147,28 @@ def test_a_drawing_can_be_the_model(rube):
     assert alone["active"] and inside["active"] == ["a." + name for name in alone["active"]]
 
 
+def test_stocks_and_flows_take_an_input(rube):
+    (rube.folder / "bath.xmile").write_text("""<xmile><sim_specs><start>0</start><stop>9</stop>
+        <dt>0.5</dt></sim_specs><model><variables><aux name="tap"><eqn>1</eqn></aux>
+        <stock name="water"><eqn>0</eqn><inflow>filling</inflow></stock>
+        <flow name="filling"><eqn>2 * tap</eqn></flow></variables></model></xmile>""")
+    body = """<fbm><step id="s" at="1" to="3"/><trace from="s" to="a"/>
+        <block id="a" href="bath.xmile"><input id="tap"/></block></fbm>
+        <simulation end="4" solver="euler" switches="stepped"/>"""
+    assert rube.errors(body, status=0) == []
+    assert rube.statistics(body)["var.a.water.final"] == pytest.approx(18)
+
+
+def test_a_net_is_a_component(rube):
+    (rube.folder / "n.pnml").write_text("""<pnml><net id="n"><page id="g"><place id="A">
+        <initialMarking><text>3</text></initialMarking></place><place id="B"/><transition id="t"/>
+        <arc id="x" source="A" target="t"/><arc id="y" source="t" target="B"/></page></net>
+        </pnml>""")
+    found = rube.statistics('<component id="N" href="n.pnml"/><fbm>'
+                            '<use id="n" component="N" count="2"/></fbm><simulation end="100"/>')
+    assert (found["place.n[0].B.final"], found["place.n[1].B.final"]) == (3, 3)
+
+
 COUNTER = """<param name="h" value="1/2"/><var name="n"/>
 <continuous><difference var="n" value="n + 1"/></continuous>"""
 
@@ -157,6 +179,7 @@ COUNTER = """<param name="h" value="1/2"/><var name="n"/>
     ('step="h" start="0"', 'step="0.5"', 8, None),
     ('step="0.5"', 'step="1"', 4, 'has step="0.5", but here it runs with 1;'),
     ('step="1" start="2"', "", 4, 'has start="2", but here it runs with 0;'),
+    ('step="1" solver="rk4"', 'solver="auto"', 4, None),
     ('step="1" solver="rk4"', "", 4, 'has solver="rk4", but here it runs with auto;')])
 def test_the_outer_simulation_holds(rube, inner, outer, ticks, warning):
     rube.write(f"{COUNTER}<simulation {inner}/>", "counter.mxl")
