@@ -1,8 +1,8 @@
 """Checks that models of other tools give the same results after a round trip.
 
-Each SCXML, PNML and XMILE file below a folder is imported and run. So is what rube exports of it
-in the same format, and what it writes as MXL. An exporter may refuse a model, but any difference
-in the results is a failure.
+Each SCXML, PNML and XMILE file below a folder is imported. So is what rube exports of it in the
+same format, and what it writes as MXL. An exporter may refuse a model, but any difference in the
+results is a failure.
 """
 import argparse
 import collections
@@ -10,6 +10,7 @@ import csv
 import json
 import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FORMATS = {".scxml": "scxml", ".pnml": "pnml", ".xml": "pnml", ".xmile": "xmile", ".stmx": "xmile"}
-VERDICTS = PASSED, REFUSED, DIFFERENT, NOT_RUN = "passed", "refused", "different", "not run"
+VERDICTS = PASSED, REFUSED, DIFFERENT, NOT_READ = "passed", "refused", "different", "not read"
 
 Results = dict[str, object]
 
@@ -94,32 +95,41 @@ def agree(a: object, b: object) -> bool:
     return a == b
 
 
-def difference(case: Case, copy: Path, expected: Results) -> str | None:
-    dxl = copy.with_name(copy.name + ".dxl")
+def program_in(dxl: Path) -> bytes:
+    return re.sub(rb' origin="[^"]*"', b"", dxl.read_bytes())
+
+
+def difference(case: Case, copy: Path) -> str | None:
+    """Runs are reproducible, so only a copy that has become another program needs any."""
+    original, dxl = case.beside("dxl"), copy.with_name(copy.name + ".dxl")
     try:
         case.call("convert", copy, "-o", dxl)
-        found = RESULTS[case.format](case, dxl)
+        if program_in(dxl) == program_in(original):
+            return None
+        expected, found = (RESULTS[case.format](case, program) for program in (original, dxl))
     except Fault as fault:
         return f"as {copy.suffix}, {fault}"
     return next((f"as {copy.suffix}, {name} is {found.get(name, 'missing')}, not {value}"
                  for name, value in expected.items() if not agree(found.get(name), value)), None)
 
 
+def fault_in_converting(case: Case, *outputs: Path) -> str | None:
+    try:
+        case.call("convert", case.source, *(f"--output={path}" for path in outputs))
+    except Fault as fault:
+        return str(fault)
+    return None
+
+
 def travel(case: Case) -> tuple[str, str]:
     dxl, mxl, exported = case.beside("dxl"), case.beside("mxl"), case.beside(case.format)
-    try:
-        case.call("convert", case.source, "-o", dxl, "-o", mxl)
-        expected = RESULTS[case.format](case, dxl)
-    except Fault as fault:
-        return NOT_RUN, str(fault)
-    if found := difference(case, mxl, expected):
-        return DIFFERENT, found
-    try:
-        case.call("convert", case.source, "-o", exported)
-    except Fault as fault:
-        return REFUSED, str(fault)
-    found = difference(case, exported, expected)
-    return (DIFFERENT, found) if found else (PASSED, "")
+    if (refusal := fault_in_converting(case, dxl, mxl, exported)) is None:
+        found = difference(case, mxl) or difference(case, exported)
+        return (DIFFERENT, found) if found else (PASSED, "")
+    if (fault := fault_in_converting(case, dxl, mxl)) is not None:
+        return NOT_READ, fault
+    found = difference(case, mxl)
+    return (DIFFERENT, found) if found else (REFUSED, refusal)
 
 
 def judge(case: Case) -> tuple[str, str]:
@@ -141,7 +151,7 @@ def main() -> int:
     parser.add_argument("rube", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--verbose", action="store_true",
-                        help="say why each model was refused or not run")
+                        help="say why each model was refused or not read")
     options = parser.parse_args()
     counts: collections.Counter[tuple[str, str]] = collections.Counter()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -216,7 +216,7 @@ def test_a_recording_passes_through_a_pipe(rube):
 
 @pytest.mark.parametrize("meddling, row, status", [
     ("", "1 0 0 1", 0),
-    ('case $4 in *.pnml) exit 1;; esac', "0 1 0 1", 1),
+    ('case $5 in *.pnml) exit 1;; esac', "0 1 0 1", 1),
     ('case $2 in *.pnml.pnml) sed -i "s/>2</>3</" "$2";; esac', "0 0 1 1", 1),
     ('case $2 in *.mxl) sed -i "s/tokens=.2./tokens=\\"3\\"/" "$2";; esac', "0 0 1 1", 1)])
 def test_the_judge_of_round_trips_sees_differences(rube, meddling, row, status):
