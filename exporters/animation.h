@@ -33,7 +33,7 @@ struct animation {
 };
 
 /* Binds the model to the drawing. NULL if that reported an error. */
-struct animation *animation_plan(struct arena *arena, const struct animation_request *request,
+struct animation *animation_plan(struct arena *arena, const struct animation_request *asked,
                                  rube_diagnostics *diag);
 
 /* Brings the plan's drawing to life, once, and leaves its document fit to write. With `still_at` it

@@ -286,7 +286,7 @@ static void hide_unnamed(const struct reader *reader)
 {
     const struct element *elements = reader->result->outline.elements.items;
     struct pin *pins = reader->result->pins.items;
-    size_t count = reader->result->pins.count;
+    size_t count = reader->result->outline.elements.count;
     bool *is_wanted = arena_array(reader->arena, count, bool);
     for (size_t i = count; i--;) {
         is_wanted[i] |= pins[i].is_named || pins[i].has_sheet || elements[i].figure == FIGURE_PLOT;

@@ -112,3 +112,10 @@ void course_trim(struct arena *arena, struct piece *arrow, const struct piece *t
         to -= STEP;
     arrow->course = stretch_of(arena, course, from, to);
 }
+
+void course_move(struct piece *arrow, struct vector offset)
+{
+    arrow->tip = vector_add(arrow->tip, offset);
+    vec_each (struct vector, point, &arrow->course)
+        *point = vector_add(*point, offset);
+}

@@ -408,13 +408,6 @@ static void meet_at_gate(struct leg *before, struct leg *after)
     }
 }
 
-static void move_course(struct piece *arrow, struct vector offset)
-{
-    arrow->tip = vector_add(arrow->tip, offset);
-    vec_each (struct vector, point, &arrow->course)
-        *point = vector_add(*point, offset);
-}
-
 /* Moves everything from its frame to the page, and joins the legs. */
 static void gather(const struct drafter *drafter)
 {
@@ -436,7 +429,7 @@ static void gather(const struct drafter *drafter)
             course_append(layout->arena, &pieces[leg->arrow].course, &leg->course);
     vec_each (struct piece, arrow, &layout->pieces) {
         if (arrow->is_direct)
-            move_course(arrow, origin_within(drafter, arrow->holder));
+            course_move(arrow, origin_within(drafter, arrow->holder));
         else if (arrow->course.count)
             course_trim(layout->arena, arrow, &pieces[arrow->from], &pieces[arrow->to]);
     }

@@ -133,6 +133,7 @@ double course_middle(const vector_vec *course);
 /* Appends a course to one that may be empty, with a straight line between them if they are apart.
  */
 void course_append(struct arena *arena, vector_vec *course, const vector_vec *more);
+void course_move(struct piece *arrow, struct vector offset);
 /* Cuts an arrow that runs from centre to centre at the outlines of its ends, and makes room for its
  * head. */
 void course_trim(struct arena *arena, struct piece *arrow, const struct piece *tail,

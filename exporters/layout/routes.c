@@ -25,17 +25,16 @@ static void add_line(struct arena *arena, vector_vec *course, struct vector end)
         vec_push(arena, course, vector_between(start, end, (double)i / steps));
 }
 
-/* At each point the curve runs as the line between the points before and after it does. */
-static void add_smooth(struct arena *arena, vector_vec *course, const vector_vec *points)
+/* The curve up to point `i`. At each point it runs as the line between the points before and after
+ * it does. */
+static void add_smooth(struct arena *arena, vector_vec *course, const vector_vec *points, size_t i)
 {
     const struct vector *p = points->items;
-    for (size_t i = 1; i < points->count; i++) {
-        double reach = vector_distance(p[i - 1], p[i]) / 3;
-        struct vector out = vector_unit(vector_sub(p[i], p[i > 1 ? i - 2 : 0]));
-        struct vector in = vector_unit(vector_sub(p[i + 1 < points->count ? i + 1 : i], p[i - 1]));
-        add_curve(arena, course, vector_add(p[i - 1], vector_times(out, reach)),
-                  vector_sub(p[i], vector_times(in, reach)), p[i]);
-    }
+    double reach = vector_distance(p[i - 1], p[i]) / 3;
+    struct vector out = vector_unit(vector_sub(p[i], p[i > 1 ? i - 2 : 0]));
+    struct vector in = vector_unit(vector_sub(p[i + 1 < points->count ? i + 1 : i], p[i - 1]));
+    add_curve(arena, course, vector_add(p[i - 1], vector_times(out, reach)),
+              vector_sub(p[i], vector_times(in, reach)), p[i]);
 }
 
 static struct vector heading(double angle, double length)
@@ -53,8 +52,9 @@ static void add_arc(struct arena *arena, vector_vec *course, struct vector end, 
     }
     struct vector chord = vector_sub(end, vec_last(course));
     double radius = vector_length(chord) / (2 * sin(bend)), turn = 2 * bend / CURVES;
-    double angle = atan2(chord.y, chord.x) + bend, reach = 4.0 / 3 * radius * tan(turn / 4);
-    for (int i = 0; i < CURVES; i++, angle -= turn) {
+    double first = atan2(chord.y, chord.x) + bend, reach = 4.0 / 3 * radius * tan(turn / 4);
+    for (int i = 0; i < CURVES; i++) {
+        double angle = first - i * turn;
         struct vector from = vec_last(course);
         struct vector to = vector_add(from, heading(angle - turn / 2, 2 * radius * sin(turn / 2)));
         add_curve(arena, course, vector_add(from, heading(angle, reach)),
@@ -125,12 +125,14 @@ static void lay_course(struct arena *arena, struct piece *arrow, const struct pi
     }
     vector_vec points =
         is_loop ? points_of_loop(arena, arrow, ends) : points_of_way(arena, via, ends);
-    vec_push(arena, course, points.items[0]);
-    if (is_loop || arrow->pin->is_curved)
-        add_smooth(arena, course, &points);
-    else
-        for (size_t i = 1; i < points.count; i++)
+    for (size_t i = 0; i < points.count; i++) {
+        if (i == 0)
+            vec_push(arena, course, points.items[i]);
+        else if (is_loop || arrow->pin->is_curved)
+            add_smooth(arena, course, &points, i);
+        else
             add_line(arena, course, points.items[i]);
+    }
 }
 
 /* Beside the middle: outside a bend, and else above or to the right. */

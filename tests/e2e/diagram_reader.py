@@ -20,7 +20,7 @@ class Diagram:
         self.origin = numbers(self.groups[anchor].get("transform")) if anchor else (0, 0)
 
     def measure(self, x, y):
-        return tuple(round((own - start) / self.scale, 1) for own, start in zip((x, y), self.origin))
+        return tuple(round((a - b) / self.scale, 1) for a, b in zip((x, y), self.origin))
 
     def at(self, name):
         return self.measure(*numbers(self.groups[name].get("transform")))
@@ -49,12 +49,13 @@ class Diagram:
         return ("left", "right")[x > 0] if abs(x) > abs(y) else ("top", "bottom")[y > 0]
 
     def dots(self):
-        return [self.measure(*numbers(group.get("transform"))) for group in self.root.findall(SVG + "g")
+        return [self.measure(*numbers(group.get("transform")))
+                for group in self.root.findall(SVG + "g")
                 if not group.get("id") and group.find(SVG + "circle") is not None]
 
 
 def holds(outer, inner):
-    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
+    return all(outer[i] <= inner[i] and inner[i + 2] <= outer[i + 2] for i in (0, 1))
 
 
 def overlap(a, b):

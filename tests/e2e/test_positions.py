@@ -26,8 +26,8 @@ def chart(rube, items, attributes=""):
 
 def test_nodes_stand_where_they_are_told_at_their_scale(rube):
     drawn = chart(rube, """<node element="C" at="50 300" size="400 200" />
-        <node element="C1" at="0 300" size="60 40" start="-80 330"/><node element="C2" at="150 320"/>""",
-                  'scale="2"')
+        <node element="C1" at="0 300" size="60 40" start="-80 330"/>
+        <node element="C2" at="150 320"/>""", 'scale="2"')
     assert [drawn.at(name) for name in ("B", "C", "C1", "C2")] == [
         (600, 0), (300, 500), (200, 500), (500, 540)]
     assert (drawn.size("C"), drawn.size("C1")) == ((800, 400), (120, 80))
@@ -35,7 +35,8 @@ def test_nodes_stand_where_they_are_told_at_their_scale(rube):
 
 
 def test_the_same_positions_hold_in_3d(rube):
-    rube("run", rube.write(CHART + scene(A_AND_B + '<node element="C" at="0 300"/>')), "-o", "m.x3d")
+    rube.write(CHART + scene(A_AND_B + '<node element="C" at="0 300"/>'))
+    rube("run", "m.mxl", "-o", "m.x3d")
     at = {node.get("DEF"): numbers(node.get("translation", ""))
           for node in ET.parse(rube.folder / "m.x3d").iter("Transform")}
     assert [c - a for c, a in zip(at["C"], at["A"])][:2] == pytest.approx([100, -250], abs=0.01)
@@ -82,7 +83,8 @@ def test_a_complete_diagram_leaves_the_rest_out(rube):
 
 
 def test_diagrams_of_one_scope_stand_below_each_other(rube):
-    drawn = Diagram(rube, rube.write(CHART + """<scene><diagram><node element="A" at="0 0"/></diagram>
+    drawn = Diagram(rube, rube.write(CHART + """<scene>
+        <diagram><node element="A" at="0 0"/></diagram>
         <diagram><node element="B" at="0 0"/></diagram></scene>"""), "A")
     assert drawn.at("B")[0] == 0 and drawn.at("B")[1] > drawn.size("A")[1]
 
@@ -98,9 +100,10 @@ def test_names_avoid_arrows_unless_their_side_is_given(rube):
 
 def test_positions_lift_the_limit_of_layout(rube):
     count = range(400)
-    net = "<petri>" + "".join(f'<place id="P{i}"/><transition id="t{i}"/><arc from="P{i}" to="t{i}"/>'
-                              for i in count) + "</petri>"
-    nodes = [f'<node element="P{i}" at="0 {80 * i}"/><node element="t{i}" at="90 {80 * i}"/>' for i in count]
+    net = "<petri>" + "".join(f'<place id="P{i}"/><transition id="t{i}"/>'
+                              f'<arc from="P{i}" to="t{i}"/>' for i in count) + "</petri>"
+    nodes = [f'<node element="P{i}" at="0 {80 * i}"/><node element="t{i}" at="90 {80 * i}"/>'
+             for i in count]
     assert Diagram(rube, rube.write(net + scene("".join(nodes))), "P0").at("t399") == (90, 80 * 399)
     rube("check", rube.write(net + scene(nodes[0])))
     assert "798 elements" in rube("run", "m.mxl", "-o", "m.svg", status=1).stderr
@@ -133,7 +136,8 @@ def test_a_referenced_model_keeps_its_arrangement(rube, holder):
 
 
 @pytest.mark.parametrize("items, status, message", [
-    ('<node element="C11" at="0 0"/>', 0, "warning: there is no element 'C11' to draw; did you mean 'C1'?"),
+    ('<node element="C11" at="0 0"/>', 0,
+     "warning: there is no element 'C11' to draw; did you mean 'C1'?"),
     ('<route from="A" to="C"/>', 0, "warning: the model has no arrow from 'A' to 'C'"),
     ('<node element="C" at="1"/>', 1, "error: 'at' takes numbers in pairs"),
     ('<node element="C" at="1 2 3 4"/>', 1, "error: 'at' takes two numbers"),
@@ -144,5 +148,6 @@ def test_a_referenced_model_keeps_its_arrangement(rube, holder):
     ('<sign id="s" symbol="stock" shows="nothing"/>', 1, "error: there is no port 'nothing'"),
     ('<sign id="s" symbol="stock" shows="state"/>', 1, "error: a filling shows a number")])
 def test_mistakes_are_reported_at_their_line(rube, items, status, message):
-    lines = rube("check", rube.write(CHART + scene(A_AND_B + "\n" + items)), status=status).stderr.splitlines()
-    assert len([line for line in lines if line.startswith("m.mxl:5:") and message in line]) == 1, lines
+    rube.write(CHART + scene(A_AND_B + "\n" + items))
+    lines = rube("check", "m.mxl", status=status).stderr.splitlines()
+    assert sum(line.startswith("m.mxl:5:") and message in line for line in lines) == 1, lines

@@ -9,8 +9,10 @@ ISO = """<pnml xmlns="http://www.pnml.org/version-2009/grammar/pnml"><net id="n"
   <page id="one">
     <place id="p"><name><text>P</text><graphics><offset x="-40" y="0"/></graphics></name>
       <graphics><position x="100" y="100"/><dimension x="42" y="42"/></graphics></place>
-    <transition id="t"><graphics><position x="300" y="150"/><dimension x="20" y="30"/></graphics></transition>
-    <arc id="a" source="p" target="t"><graphics><position x="100" y="250"/><position x="300" y="250"/></graphics></arc>
+    <transition id="t">
+      <graphics><position x="300" y="150"/><dimension x="20" y="30"/></graphics></transition>
+    <arc id="a" source="p" target="t">
+      <graphics><position x="100" y="250"/><position x="300" y="250"/></graphics></arc>
   </page>
   <page id="two">
     <place id="q"><graphics><position x="100" y="100"/></graphics></place>
@@ -26,7 +28,8 @@ PIPE = """<pnml><net id="n" type="P/T net">
 VIEW = """<views><view>
     <stock name="Lake" x="200" y="100"/><stock name="Sea" x="360" y="80" width="80" height="40"/>
     <flow name="rain" x="120" y="100"><pts><pt x="60" y="100"/><pt x="177.5" y="100"/></pts></flow>
-    <flow name="river" x="290" y="100"><pts><pt x="360" y="100"/><pt x="222.5" y="100"/></pts></flow>
+    <flow name="river" x="290" y="100">
+      <pts><pt x="360" y="100"/><pt x="222.5" y="100"/></pts></flow>
     <aux name="rate_of\\nflow" x="290" y="220" label_side="right"/>
     <alias uid="7" x="120" y="200"><of>rate_of_flow</of></alias>
     <connector uid="1" angle="0"><from>Rate_Of_Flow</from><to>river</to></connector>
@@ -35,7 +38,8 @@ VIEW = """<views><view>
 LAKE = """<variables>
     <stock name="Lake"><eqn>9</eqn><inflow>rain</inflow><outflow>river</outflow></stock>
     <stock name="Sea"><eqn>0</eqn><inflow>river</inflow></stock>
-    <flow name="rain"><eqn>rate_of_flow</eqn></flow><flow name="river"><eqn>Lake * rate_of_flow</eqn></flow>
+    <flow name="rain"><eqn>rate_of_flow</eqn></flow>
+    <flow name="river"><eqn>Lake * rate_of_flow</eqn></flow>
     <aux name="rate of flow"><eqn>0.5</eqn></aux></variables>"""
 
 
@@ -87,10 +91,11 @@ def test_a_net_without_positions_is_written_without(rube):
 
 def test_xmile_view(rube):
     drawn = Diagram(rube, write(rube, "m.xmile", xmile(f"<model>{LAKE}{VIEW}</model>")), "Lake", 1.5)
-    assert [drawn.at(name) for name in ("Sea", "rain", "river", "rate_of_flow", "rain-source")] == [
+    assert list(map(drawn.at, ["Sea", "rain", "river", "rate_of_flow", "rain-source"])) == [
         (200, 0), (-80, 0), (90, 0), (90, 120), (-140, 0)]
     assert drawn.size("Sea") == (80, 40)
-    assert (drawn.words("rate_of_flow"), drawn.side("rate_of_flow")) == (["rate of", "flow"], "right")
+    assert drawn.words("rate_of_flow") == ["rate of", "flow"]
+    assert drawn.side("rate_of_flow") == "right"
     pipe = drawn.course("Lake-Sea")
     assert pipe[0] == pytest.approx((23, 0), abs=1.5) and 145 < pipe[-1][0] < 160
     # Setting out to the right for a point straight above makes half a circle.
