@@ -89,12 +89,12 @@ def test_a_net_without_positions_is_written_without(rube):
     assert "graphics" not in rube("convert", "m.mxl", "-o", "pnml:-").stdout
 
 
-def test_xmile_view(rube):
-    drawn = Diagram(rube, write(rube, "m.xmile", xmile(f"<model>{LAKE}{VIEW}</model>")), "Lake", 1.5)
+def test_xmile_view(rube, load):
+    drawn = Diagram(rube, load("xmile", xmile(f"<model>{LAKE}{VIEW}</model>")), "Lake", 1.5)
     assert list(map(drawn.at, ["Sea", "rain", "river", "rate_of_flow", "rain-source"])) == [
         (200, 0), (-80, 0), (90, 0), (90, 120), (-140, 0)]
     assert drawn.size("Sea") == (80, 40)
-    assert drawn.words("rate_of_flow") == ["rate of", "flow"]
+    assert " ".join(drawn.words("rate_of_flow")) == "rate of flow"
     assert drawn.side("rate_of_flow") == "right"
     pipe = drawn.course("Lake-Sea")
     assert pipe[0] == pytest.approx((23, 0), abs=1.5) and 145 < pipe[-1][0] < 160

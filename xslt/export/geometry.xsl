@@ -38,17 +38,6 @@
                             [number($number)]"/>
   </func:function>
 
-  <!-- The numbers in a list of points: x and y by turns. -->
-  <func:function name="geo:numbers">
-    <xsl:param name="points"/>
-    <func:result select="str:tokenize(translate($points, '+', ''), ' ,&#9;&#10;&#13;')"/>
-  </func:function>
-
-  <func:function name="geo:scale">
-    <xsl:param name="diagram"/>
-    <func:result select="number(concat($diagram/@scale, substring('1', 1 div not($diagram/@scale))))"/>
-  </func:function>
-
   <!-- Whether a scene says only where the model's own elements stand. -->
   <func:function name="geo:only-arranges">
     <xsl:param name="scene"/>

@@ -9,6 +9,7 @@
                 xmlns:str="http://exslt.org/strings" xmlns:exsl="http://exslt.org/common"
                 xmlns:math="http://exslt.org/math" xmlns:geo="urn:rube:geometry"
                 extension-element-prefixes="func" exclude-result-prefixes="host m pn str exsl math geo">
+  <xsl:include href="points.xsl"/>
   <xsl:include href="geometry.xsl"/>
   <xsl:include href="pnml-graphics.xsl"/>
   <xsl:include href="pnml-losses.xsl"/>

@@ -6,6 +6,7 @@
        value                     a param, var, let or lag; or a wire, which stands for its `value`
        rate, difference          of a var
        function
+       diagram                   with its signs and arrows, each numbered by a `uid`
 
      Each has the `id` of its block, and reads names from the scope around that, or from `scope`.
      A value with a `heading` becomes a variable. What XMILE cannot carry is reported here. -->
@@ -36,7 +37,8 @@
         <xsl:value-of select="host:error((m:mxl | m:mxl/m:simulation)[last()],
                               &quot;XMILE needs a time to stop at; give &lt;simulation> an 'end'&quot;)"/>
       </xsl:if>
-      <xsl:apply-templates mode="drop" select="m:mxl/m:scene | m:mxl/m:experiment |
+      <xsl:apply-templates mode="drop" select="m:mxl/m:scene[@*[name() != 'origin'] or *[not(self::m:diagram)] or
+                                                             */m:node] | m:mxl/m:experiment |
                                                m:mxl/m:simulation/@*[contains(' warmup seed watch ',
                                                                               concat(' ', name(), ' '))]"/>
       <!-- The parts of a machine or a net are not worth a report each. -->
@@ -49,7 +51,21 @@
       </xsl:for-each>
       <xsl:apply-templates select="d:block[not($behaviours)]"/>
       <xsl:call-template name="library"/>
+      <xsl:apply-templates select="m:mxl/m:scene[m:diagram][1]/m:diagram"/>
     </values>
+  </xsl:template>
+
+  <xsl:template match="m:diagram">
+    <xsl:variable name="before" select="count(preceding-sibling::m:diagram/*)"/>
+    <diagram>
+      <xsl:copy-of select="@*"/>
+      <xsl:for-each select="m:sign | m:arrow">
+        <xsl:element name="{local-name()}">
+          <xsl:copy-of select="@*"/>
+          <xsl:attribute name="uid"><xsl:value-of select="$before + position()"/></xsl:attribute>
+        </xsl:element>
+      </xsl:for-each>
+    </diagram>
   </xsl:template>
 
   <!-- Losses -->

@@ -4,7 +4,12 @@
      is marked as a helper, and gets no column when the file is imported. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:host="urn:rube:host:1" xmlns:rube="urn:rube:mxl:1"
-                xmlns="http://docs.oasis-open.org/xmile/ns/XMILE/v1.0" exclude-result-prefixes="host">
+                xmlns:func="http://exslt.org/functions" xmlns:math="http://exslt.org/math"
+                xmlns:geo="urn:rube:geometry"
+                xmlns:str="http://exslt.org/strings" xmlns="http://docs.oasis-open.org/xmile/ns/XMILE/v1.0"
+                extension-element-prefixes="func" exclude-result-prefixes="host math geo str">
+  <xsl:include href="points.xsl"/>
+  <xsl:include href="xmile-views.xsl"/>
 
   <xsl:key name="value" match="value" use="@id"/>
 
@@ -33,6 +38,7 @@
           <xsl:apply-templates select="variable"/>
           <xsl:apply-templates select="table"/>
         </variables>
+        <xsl:call-template name="views"/>
       </model>
     </xmile>
   </xsl:template>
