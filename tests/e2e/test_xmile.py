@@ -5,7 +5,7 @@ import statistics
 import pytest
 from pytest import approx
 
-from xmile_support import aux, columns, document, flow, save, stock
+from xmile_support import NAMESPACE, aux, columns, document, flow, save, stock
 
 DIMENSIONS = ('<dimensions><dim name="Place"><elem name="North"/><elem name="Far South"/>'
               '<elem name="West"/></dim><dim name="Age" size="2"/>'
@@ -195,10 +195,11 @@ def test_modules(rube):
 
 def test_further_files(rube):
     (rube.folder / "parts").mkdir()
-    save(rube, f'<xmile><macro name="TWICE"><parm>x</parm><eqn>2 * x</eqn></macro>{DIMENSIONS}</xmile>',
-         "parts/macros.xmile")
+    save(rube, f'<xmile><macro name="TWICE"><parm>x</parm><eqn>2 * x</eqn></macro>'
+               f"{DIMENSIONS}</xmile>", "parts/macros.xmile")
     save(rube, document('<aux name="u" access="input"/>' + aux("y", "TWICE(u) + Age", over="Age"),
-                        extra=DIMENSIONS + '<includes><include resource="macros.xmile"/></includes>'),
+                        extra='<includes><include resource="macros.xmile"/></includes>'
+                        + DIMENSIONS),
          "parts/part.xmile")
     table = run(rube, aux("x", "TIME") + '<module name="m" resource="parts/part.xmile">'
                 '<connect to="u" from=".x"/></module>', stop=2)
@@ -218,7 +219,8 @@ def test_macros(rube):
 
 def test_a_macro_may_call_itself(rube):
     macro = '<macro name="F"><parm>n</parm><eqn>IF n &lt; 2 THEN 1 ELSE n * F(n - 1)</eqn></macro>'
-    assert columns(rube, save(rube, document(aux("y", "F(TIME)"), extra=macro)))["y"] == [1, 1, 2, 6, 24]
+    model = save(rube, document(aux("y", "F(TIME)"), extra=macro))
+    assert columns(rube, model)["y"] == [1, 1, 2, 6, 24]
 
 
 def test_behavior_is_overridden_from_within(rube):
@@ -248,7 +250,7 @@ def test_conveyor(rube):
 
 def test_a_draft_namespace_and_an_undeclared_prefix(rube):
     text = document('<aux name="a" isee:x="1"><eqn>2</eqn><isee:eqn>3</isee:eqn></aux>', stop=1)
-    save(rube, text.replace("docs.oasis-open.org/xmile/ns/XMILE/v1.0", "www.systemdynamics.org/XMILE"))
+    save(rube, text.replace(NAMESPACE, "http://www.systemdynamics.org/XMILE"))
     assert columns(rube, "m.xmile")["a"] == [2, 2]
 
 
@@ -289,8 +291,9 @@ def test_faults_name_the_line(rube, variables, message):
 
 
 def test_what_is_left_out_is_named(rube):
-    text = document(aux("a", "NORMAL(0, 1, 42)", '<event_poster><threshold value="1"/></event_poster>'),
-                    method="RK2", extra='<data><import resource="in.csv"/></data><model name="spare"/>')
+    poster = '<event_poster><threshold value="1"/></event_poster>'
+    text = document(aux("a", "NORMAL(0, 1, 42)", poster), method="RK2",
+                    extra='<data><import resource="in.csv"/></data><model name="spare"/>')
     report = rube("run", save(rube, text)).stderr
     for lost in "seed", "<event_poster> of 'a'", "'RK2'", "<import> of 'in.csv'", "model 'spare'":
         assert lost in report

@@ -18,7 +18,8 @@ def export(rube, body):
 
 
 def ends(variable):
-    return [[each.text for each in variable.findall("{*}" + side)] for side in ("inflow", "outflow")]
+    return [[each.text for each in variable.findall("{*}" + side)]
+            for side in ("inflow", "outflow")]
 
 
 def test_names_in_a_rate_become_flows(rube):
@@ -44,9 +45,11 @@ def test_expressions_keep_their_values(rube):
              "lookup(x, [-1, 1], ys, 'extrapolate')", "sum(ys) + len(ys) + ys[time gt 1 ? 1 : 0]",
              "Mode.Fast"]
     lets = "".join(f'<let name="y{i}" value="{text}"/>' for i, text in enumerate(texts))
-    table, _ = export(rube, f"""<param name="ys" value="[3, 5]"/><enum name="Mode" values="Slow Fast"/>
+    table, _ = export(rube, f"""<param name="ys" value="[3, 5]"/>
+        <enum name="Mode" values="Slow Fast"/>
         <function name="f" params="x, k: number">var y = k * x;
-          if (y gt 2) return 1; else if (y gt 0) {{ var k = 7; if (x gt 9) return k; }} return y + k;
+          if (y gt 2) return 1; else if (y gt 0) {{ var k = 7; if (x gt 9) return k; }}
+          return y + k;
         </function><continuous><let name="x" value="time - 1.5"/>{lets}</continuous>""" + EULER)
     for name, values in columns(rube, "m.mxl").items():
         assert table[name] == approx(values), name
@@ -88,8 +91,8 @@ def test_diagrams_and_components(rube):
 
 
 def test_units_and_documentation_come_back(rube):
-    save(rube, document(stock("s", 1, "f", inner="<doc>a &lt; b</doc><units>kg</units><non_negative/>")
-                        + flow("f", "k") + aux("k", 1)))
+    notes = "<doc>a &lt; b</doc><units>kg</units><non_negative/>"
+    save(rube, document(stock("s", 1, "f", inner=notes) + flow("f", "k") + aux("k", 1)))
     rube("convert", "m.xmile", "-o", "m.mxl")
     rube("convert", "m.mxl", "-o", "out.xmile")
     exported = ET.parse(rube.folder / "out.xmile").find(".//{*}stock")
@@ -98,8 +101,8 @@ def test_units_and_documentation_come_back(rube):
 
 
 def test_what_changes_is_named(rube):
-    model = rube.write("""<param name="k" value="1"/><param name="K" value="2"/><var name="x" value="1"/>
-        <continuous><rate var="x" value="(k - K) * x"/></continuous>
+    model = rube.write("""<param name="k" value="1"/><param name="K" value="2"/>
+        <var name="x" value="1"/><continuous><rate var="x" value="(k - K) * x"/></continuous>
         <fbm><expect id="sane" that="x gt 0" at="end"/></fbm><simulation end="2" seed="4"/>""")
     report = rube("convert", model, "-o", "out.xmile").stderr
     for lost in "'K' is renamed 'K 2'", "expect 'sane'", "'seed'", "RK4 in fixed steps of 0.002":
@@ -115,7 +118,8 @@ def test_what_changes_is_named(rube):
     ('<var name="x" value="gamma(1, 2)"/>' + EULER, "nothing for the function 'gamma'"),
     ('<function name="f">while (true) {} return 1</function><var name="x" value="f()"/>' + EULER,
      "'var', 'if' and 'return'"),
-    ('<function name="f">return f() + f()</function><var name="x" value="f()"/>' + EULER, "function"),
+    ('<function name="f">return f() + f()</function><var name="x" value="f()"/>' + EULER,
+     "function"),
     ('<var name="x"/>', "give <simulation> an 'end'"),
 ], ids=lambda value: value[:20])
 def test_what_cannot_be_carried(rube, body, message):

@@ -15,7 +15,8 @@ def document(variables, stop=4, dt=1, start=0, method="Euler", extra="", vendor=
 def variable(kind, name, equation, inner="", over=""):
     dims = "".join(f'<dim name="{each}"/>' for each in over.split())
     return (f'<{kind} name="{name}">' + (f"<dimensions>{dims}</dimensions>" if over else "")
-            + (f"<eqn>{escape(str(equation))}</eqn>" if equation != "" else "") + f"{inner}</{kind}>")
+            + (f"<eqn>{escape(str(equation))}</eqn>" if equation != "" else "")
+            + f"{inner}</{kind}>")
 
 
 def aux(name, equation, inner="", over=""):

@@ -42,7 +42,8 @@
 
   <!-- Items are separated by commas or, if there is none, by spaces. -->
   <xsl:template match="@*" mode="array">
-    <xsl:value-of select="concat('[', translate(normalize-space(), substring(' ', 1, not(contains(., ','))), ','), ']')"/>
+    <xsl:value-of select="concat('[', translate(normalize-space(),
+                          substring(' ', 1, not(contains(., ','))), ','), ']')"/>
   </xsl:template>
 
   <xsl:template match="d:block[@kind = 'constant']" mode="output">
@@ -109,7 +110,8 @@
     <xsl:text> * max(0, time - </xsl:text>
     <xsl:call-template name="given">
       <xsl:with-param name="name" select="'start'"/>
-      <xsl:with-param name="default" select="concat($simulation/@start, substring('0', 1, not($simulation/@start)))"/>
+      <xsl:with-param name="default"
+                      select="concat($simulation/@start, substring('0', 1, not($simulation/@start)))"/>
     </xsl:call-template>
     <xsl:text>)</xsl:text>
   </xsl:template>

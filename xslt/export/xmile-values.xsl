@@ -193,7 +193,8 @@
     <xsl:variable name="id"><xsl:apply-templates select="." mode="id"/></xsl:variable>
     <xsl:variable name="sign" select="substring(' +  * ', 1 + 3 * (../@kind = 'product'), 3)"/>
     <xsl:if test="../@id = '' and @dir = 'in'">
-      <xsl:value-of select="host:warning(., concat('XMILE has no inputs, so ', host:quoted(@id), ' stays 0'))"/>
+      <xsl:value-of select="host:warning(., concat('XMILE has no inputs, so ',
+                                                   host:quoted(@id), ' stays 0'))"/>
     </xsl:if>
     <value id="{$id}" role="wire" scope="" origin="{(../@origin | @origin)[last()]}">
       <xsl:attribute name="value">

@@ -50,7 +50,8 @@
       <xsl:value-of select="@step | @max-step[not(../@step)]"/>
       <xsl:if test="not(@step | @max-step)"><xsl:value-of select="(@end - $start) div 1000"/></xsl:if>
     </xsl:variable>
-    <xsl:variable name="method" select="normalize-space(substring('RK4  Euler', 1 + 5 * (@solver = 'euler'), 5))"/>
+    <xsl:variable name="method"
+                  select="normalize-space(substring('RK4  Euler', 1 + 5 * (@solver = 'euler'), 5))"/>
     <xsl:if test="../rate and (not(@solver = 'euler' or @solver = 'rk4') or @max-step != $dt or
                                not(@switches = 'stepped'))">
       <xsl:value-of select="host:warning(., concat('the XMILE is solved by ', $method,
@@ -93,7 +94,8 @@
         </xsl:when>
         <xsl:otherwise><eqn><xsl:value-of select="equation"/></eqn></xsl:otherwise>
       </xsl:choose>
-      <xsl:for-each select="inflow | outflow | key('value', @of)/@*[name() = 'units' or name() = 'doc'][. != '']">
+      <xsl:for-each select="inflow | outflow |
+                            key('value', @of)/@*[name() = 'units' or name() = 'doc'][. != '']">
         <xsl:element name="{name()}"><xsl:value-of select="."/></xsl:element>
       </xsl:for-each>
       <xsl:if test="@non-negative"><non_negative/></xsl:if>

@@ -26,7 +26,8 @@
       data/*[not(@enabled = 'false')] |
       model/sim_specs[count(. | $specs) = 2][normalize-space() != normalize-space($specs)]"/>
     <xsl:for-each select="header/options/uses_arrays/@invalid_index_value[. != '0']">
-      <xsl:value-of select="host:warning(., concat('an element that does not exist is read as 0, not as ', .))"/>
+      <xsl:value-of select="host:warning(., concat('an element that does not exist is read as 0, ',
+                                                   'not as ', .))"/>
     </xsl:for-each>
     <xsl:for-each select="model[count(. | $main) = 2][not(@from-file or key('module', host:key(@name)))]">
       <xsl:value-of select="host:warning(., concat('the model ', host:quoted(@name),

@@ -21,7 +21,8 @@
 
   <xsl:variable name="unnamed" select="/*/model[not(@from-file or normalize-space(@name))]"/>
   <xsl:variable name="main"
-                select="($unnamed | /*/model[not($unnamed or @from-file or key('module', host:key(@name)))])[1]"/>
+                select="($unnamed |
+                         /*/model[not($unnamed or @from-file or key('module', host:key(@name)))])[1]"/>
   <xsl:variable name="behavior" select="/*/behavior"/>
   <xsl:variable name="specs" select="(/*/sim_specs | $main/sim_specs[not(/*/sim_specs)])[1]"/>
 
@@ -92,7 +93,8 @@
     <xsl:param name="around"/>
     <xsl:variable name="name" select="@name[not(../@model_name)] | @model_name"/>
     <xsl:variable name="named"
-                  select="key('model', host:key($name))[@from-file = current()/@file or not(current()/@file)]"/>
+                  select="key('model', host:key($name))
+                          [@from-file = current()/@file or not(current()/@file)]"/>
     <xsl:variable name="model" select="($named | key('file', @file)[not($named)])[1]"/>
     <module>
       <xsl:copy-of select="@name | @rube-origin"/>

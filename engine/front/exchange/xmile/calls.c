@@ -250,7 +250,7 @@ static struct term draw(struct call call)
         diag_warning(
             call.context->reader->job->diag, call.context->origin,
             "the seed of this random function is not kept; choose the numbers with --seed");
-    if (same(call.primitive->name, "lognormal"))
+    if (terms.count >= 2 && same(call.primitive->name, "lognormal"))
         take_logarithms(call.arena, terms.items);
     struct quantity *drawn = add_state(call, ROLE_DRAW);
     drawn->value =

@@ -87,7 +87,7 @@ static void write_dimension(struct writer *writer, struct names *known, string_v
 {
     struct arena *arena = writer->arena;
     uint32_t number = names_add(known, with_commas(arena, elements));
-    if (number == names->count) {
+    if (number >= names->count) {
         vec_push(arena, names,
                  xmile_claim(writer, arena_format(arena, "Dimension_%u", number + 1)));
         xmlNode *dimension = xml_add(arena, writer->root, "dimension");

@@ -275,7 +275,7 @@ static void form_families(struct writer *writer, bool of_helpers)
             continue;
         for (struct entry *entry = value->entries; entry < value->entries + value->count; entry++) {
             uint32_t stem = names_add(&stems, split_heading(arena, entry));
-            if (stem == crowds.count)
+            if (stem >= crowds.count)
                 vec_push(arena, &crowds, arena_make(arena, struct family));
             vec_push(arena, &crowds.items[stem]->entries, entry);
         }
