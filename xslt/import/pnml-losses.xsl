@@ -35,9 +35,11 @@
   </xsl:template>
 
   <!-- What is read. -->
-  <xsl:template mode="losses" match="name | initialMarking | capacity | inscription | weight | type |
-                    arctype | rate | timed | infiniteServer | priority | silent | property | token |
-                    tokenclass | definition | labels | finalmarkings | toolspecific[@tool = 'rube'] |
+  <xsl:template mode="losses" match="name | place/initialMarking | place//capacity | arc/type |
+                    arc/arctype | arc/inscription | arc/toolspecific/weight | transition/rate |
+                    transition/timed | transition/infiniteServer | transition//priority | silent |
+                    toolspecific/property | net/token | net/tokenclass | definition | labels |
+                    net/finalmarkings | toolspecific[@tool = 'rube'] |
                     toolspecific[@tool = 'ProM' or @tool = 'PIPE'][not(*)]"/>
 
   <!-- What concerns only the picture. -->

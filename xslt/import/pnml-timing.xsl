@@ -190,6 +190,9 @@
       <xsl:when test="$type = 'deterministic'"><xsl:value-of select="$list"/></xsl:when>
       <xsl:when test="$type = 'exponential' and pn:means-rate(.)">
         <xsl:value-of select="concat('exponential(1 / ', $list, ')')"/>
+        <xsl:value-of select="host:warning-once($given, concat('the parameters of exponential ',
+            'delays are taken for rates, as PM4Py writes them; if they are means, give the &lt;net> ',
+            'a &lt;toolspecific tool=&quot;StochasticPetriNet&quot;/>, as ProM does'))"/>
       </xsl:when>
       <xsl:when test="$type = 'normal'">
         <xsl:value-of select="concat('max(0, normal(', $list, '))')"/>

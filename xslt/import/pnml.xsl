@@ -44,7 +44,8 @@
     <xsl:param name="net"/>
     <func:result select="contains($net/@type, 'symmetricnet') or contains($net/@type, 'hlpn') or
                          contains($net/@type, 'highlevelnet') or
-                         $net//hlinitialMarking or $net//hlinscription"/>
+                         $net/descendant::*[self::hlinitialMarking or self::hlinscription or
+                                            self::place/type/structure]"/>
   </func:function>
 
   <xsl:template name="model">
@@ -222,8 +223,11 @@
   <!-- ==== What has no effect on a run ==== -->
 
   <xsl:template name="descriptions">
-    <xsl:for-each select="labels/text | pn:own(., 'description')">
+    <xsl:for-each select="labels/text | page/labels/text | pn:own(., 'description')">
       <description><xsl:value-of select="."/></description>
+    </xsl:for-each>
+    <xsl:for-each select="pn:stochastic(., 'timeUnit')">
+      <description>The unit of time: <xsl:value-of select="."/></description>
     </xsl:for-each>
     <xsl:for-each select="finalmarkings/marking[place/text > 0]">
       <description>
