@@ -10,7 +10,8 @@
 
 /* A model as its author thinks of it. A node's name is its element's path. */
 void dot_write_outline(struct arena *arena, const struct outline *outline, FILE *out);
-/* The blocks, ports and connectors of DXL. A node's name is its block's id. */
+/* The blocks, ports and connectors of DXL whose arrays are unrolled. A node's name is its block's
+ * id. */
 void dot_write_graph(struct arena *arena, const struct graph *graph, FILE *out);
 
 /* ---- strings.c ---- */

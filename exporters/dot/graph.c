@@ -44,11 +44,8 @@ static const char *port_fields(struct writer *writer, const struct graph_block *
 
 static const char *middle_field(struct arena *arena, const struct item *block)
 {
-    const char *count = item_text(block, "instances");
     struct text words = {.arena = arena};
     text_add(&words, item_text(block, "id"));
-    if (count)
-        text_add_format(&words, "[%s]", count);
     dot_add_lines(&words, item_text(block, "label"));
     dot_add_lines(&words, arena_format(arena, "«%s»", item_text(block, "kind")));
     return dot_escaped(arena, text_string(&words), record_signs);
@@ -70,8 +67,6 @@ static void write_block(struct writer *writer, const struct graph_block *block)
 static const char *end_of(const struct writer *writer, const char *written)
 {
     char *id = arena_strdup(writer->arena, written);
-    for (char *brackets; (brackets = strstr(id, "[]"));)
-        memmove(brackets, brackets + 2, strlen(brackets + 2) + 1);
     uint32_t number = names_find(&writer->ids, id);
     for (char *dot; number == NO_INDEX && (dot = strrchr(id, '.'));) {
         *dot = '\0';
@@ -82,15 +77,11 @@ static const char *end_of(const struct writer *writer, const char *written)
 
 static void write_connector(const struct writer *writer, const struct item *connector)
 {
-    static const char *const captions[][2] = {
-        {"label", "label"}, {"from-index", "taillabel"}, {"to-index", "headlabel"}};
+    const char *label = item_text(connector, "label");
     fprintf(writer->out, "  %s -> %s", end_of(writer, item_text(connector, "from")),
             end_of(writer, item_text(connector, "to")));
-    for (size_t i = 0; i < sizeof captions / sizeof *captions; i++) {
-        const char *text = item_text(connector, captions[i][0]);
-        if (text)
-            fprintf(writer->out, " [%s=%s]", captions[i][1], dot_quoted(writer->arena, text));
-    }
+    if (label)
+        fprintf(writer->out, " [label=%s]", dot_quoted(writer->arena, label));
     fputc('\n', writer->out);
 }
 

@@ -148,3 +148,27 @@ def test_a_net_in_a_state_is_explored_from_its_first_marking(rube):
 
 def test_the_first_marking_of_a_visit_is_no_change(rube):
     assert rube.log(VISITS.replace('after="2"', 'on="A"')) == "3:3 4.5:2 7.5:3 9:2"
+
+
+def test_a_reset_arc_empties_its_place_before_tokens_are_given(rube):
+    body = """<petri><place id="Go" tokens="1"/> <place id="Bin" tokens="4" capacity="4"/>
+        <transition id="Tip" after="1"/> <transition id="Alarm" after="2"/>
+        <arc from="Go" to="Tip"/> <arc from="Bin" to="Tip" type="reset"/> <arc from="Tip" to="Bin"/>
+        <arc from="Bin" to="Alarm" weight="4"/></petri>"""
+    found = rube.statistics(body)
+    assert (found["place.Bin.final"], found["transition.Alarm.count"]) == (1, 0)
+    found = json.loads(rube("check", "m.mxl", "--reach", "--format", "json").stdout)["reach"]
+    assert (found["markings"], found["edges"], found["dead"]) == (3, 3, 1)
+
+
+def test_a_pace_spaces_immediate_firings_and_resumes_after_a_pause(rube):
+    assert rube.log("""<petri pace="2" idle="print('idle')">
+        <place id="P" tokens="2"/> <place id="Later" tokens="1"/>
+        <transition id="Step" do="print(P)"/> <transition id="Refill" after="9"/>
+        <arc from="P" to="Step"/> <arc from="Later" to="Refill"/> <arc from="Refill" to="P"/>
+        </petri>""") == "2:1 4:0 6:idle 11:0 13:idle"
+
+
+def test_leaving_a_state_cancels_the_next_step(rube):
+    assert rube.log("""<fsm><state id="A"><petri pace="2"><transition id="T" do="print('T')"/></petri>
+        </state><transition from="A" to="A" after="3"/></fsm><simulation end="7"/>""") == "2:T 5:T"
