@@ -236,6 +236,7 @@ struct program {
     const char *name;
     struct origin origin;
     double start, end, step; /* infinite if there is no end, or there are no ticks */
+    bool may_end_sooner;     /* the end is only a limit: the run is over with its last event */
     double warmup;           /* the time at which statistics begin, if that is after the start */
     bool uses_files;         /* so that two runs at once would get in each other's way */
     uint64_t seed;

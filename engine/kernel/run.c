@@ -308,10 +308,11 @@ static double next_event_time(struct run *run)
 static bool await_event(struct run *run, double limit)
 {
     double time = next_event_time(run), target = time < limit ? time : limit;
+    bool is_spent = isinf(time) && run->program->may_end_sooner && limit == run->program->end;
     if (target > run_time(run) && run->continuum) {
         continuum_advance(run, target);
         time = next_event_time(run);
-    } else if (target > run_time(run) && isfinite(target)) {
+    } else if (target > run_time(run) && isfinite(target) && !is_spent) {
         run_pass_time(run, target);
     }
     announce_instant(run);

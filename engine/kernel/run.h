@@ -151,7 +151,7 @@ void run_make_room(struct run *run);
 static inline void run_schedule(struct run *run, double time, int priority, uint32_t handler,
                                 double value)
 {
-    if (time > run->program->end || time == INFINITY)
+    if ((time > run->program->end && !run->program->may_end_sooner) || time == INFINITY)
         return;
     if (event_list_is_full(&run->events))
         run_make_room(run);

@@ -168,7 +168,7 @@ def test_a_net_without_times_is_played_step_by_step(rube, first, second, share):
 
 
 def test_the_game_ends_at_a_deadlock_or_after_a_hundred_steps(rube):
-    assert statistics(rube, write(rube, place("p", 3) + transition("t") + arc("p", "t")))["clock"] == 4
+    assert statistics(rube, write(rube, place("p", 3) + transition("t") + arc("p", "t")))["clock"] == 3
     assert statistics(rube, write(rube, rivals("", "")), "-o", "n.svg")["clock"] == 100
     assert "<animate" in (rube.folder / "n.svg").read_text()
 
@@ -265,6 +265,16 @@ def test_faults_point_into_the_file(rube, fault, words):
     errors = [line for line in done.stderr.splitlines() if ": error: " in line]
     line = 1 if "high-level" in words else 2
     assert len(errors) == 1 and errors[0].startswith(f"n.pnml:{line}:") and words in errors[0]
+
+
+def test_an_empty_net_has_one_marking(rube):
+    assert reach(rube, write(rube, '<page id="g"/>')) == [1, 0, 1, 0]
+
+
+def test_a_dead_net_leaves_the_model_around_it_running(rube):
+    write(rube, place("p", 1) + transition("t") + arc("p", "t"))
+    found = rube.statistics('<fbm><block id="b" href="n.pnml"/></fbm><simulation end="200"/>')
+    assert (found["clock"], found["transition.b.t.count"]) == (200, 1)
 
 
 def test_files_without_a_plain_net_are_refused(rube):

@@ -27,7 +27,7 @@
   </xsl:template>
 
   <xsl:template match="m:simulation" mode="losses">
-    <xsl:for-each select="@*[not(namespace-uri())][not(contains(' origin start end warmup seed ',
+    <xsl:for-each select="@*[not(namespace-uri())][not(contains(' origin start end limit warmup seed ',
                                                                 concat(' ', name(), ' ')))]">
       <xsl:value-of select="host:warning(., concat('PNML cannot carry the setting ',
                                                    host:quoted(name()), ', which is left out'))"/>

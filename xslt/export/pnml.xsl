@@ -38,7 +38,6 @@
   <xsl:template match="*" mode="net">
     <xsl:variable name="is-stochastic" select="boolean(m:petri/m:transition[@after or @weight or
                                                                             @priority])"/>
-    <xsl:variable name="paced" select="m:petri[@pace or @idle][1]"/>
     <net id="{host:name('', 'net', @origin)}" type="http://www.pnml.org/version-2009/grammar/ptnet">
       <xsl:call-template name="name"/>
       <xsl:if test="$is-stochastic">
@@ -49,12 +48,11 @@
       <toolspecific tool="rube" version="1">
         <xsl:apply-templates select="self::m:block[@label]/@id" mode="property"/>
         <xsl:call-template name="scale"/>
-        <xsl:apply-templates select="$paced/@pace" mode="constant"/>
-        <xsl:apply-templates select="$paced/@idle" mode="portable"/>
+        <xsl:apply-templates select="(m:petri/@pace)[1]" mode="constant"/>
         <xsl:if test="position() = 1">
           <xsl:apply-templates select="/m:mxl/m:title | /m:mxl/m:simulation/@seed" mode="property"/>
           <xsl:apply-templates mode="constant" select="/m:mxl/m:simulation/@*[
-                                   name() = 'start' or name() = 'end' or name() = 'warmup']"/>
+                                   contains(' start end limit warmup ', concat(' ', name(), ' '))]"/>
         </xsl:if>
         <xsl:apply-templates select="m:description | m:petri/m:description" mode="property"/>
       </toolspecific>

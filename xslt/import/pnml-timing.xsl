@@ -26,15 +26,14 @@
                          ($transition/rate and not($transition/timed))"/>
   </func:function>
 
-  <!-- A net without times is played as a token game, which is over when all is dead. -->
+  <!-- A net without times is played as a token game. -->
   <xsl:template name="pace">
     <xsl:choose>
       <xsl:when test="pn:is-ours(.)">
-        <xsl:apply-templates select="pn:own(., 'pace') | pn:own(., 'idle')" mode="attribute"/>
+        <xsl:apply-templates select="pn:own(., 'pace')" mode="attribute"/>
       </xsl:when>
       <xsl:when test="not(descendant::transition[pn:has-rate(.) or pn:distribution(.)])">
         <xsl:attribute name="pace">1</xsl:attribute>
-        <xsl:if test="not($nets[2])"><xsl:attribute name="idle">stop()</xsl:attribute></xsl:if>
       </xsl:when>
     </xsl:choose>
   </xsl:template>
@@ -42,12 +41,12 @@
   <!-- Most nets would run for ever, and no dialect says how long they should. -->
   <xsl:template name="simulation">
     <xsl:variable name="settings" select="$nets[1]/toolspecific[@tool = 'rube']/property[
-                      @key = 'start' or @key = 'end' or @key = 'warmup' or @key = 'seed']"/>
+                      contains(' start end limit warmup seed ', concat(' ', @key, ' '))]"/>
     <xsl:choose>
       <xsl:when test="$settings">
         <simulation><xsl:apply-templates select="$settings" mode="attribute"/></simulation>
       </xsl:when>
-      <xsl:when test="not(pn:is-ours($nets[1]))"><simulation end="100"/></xsl:when>
+      <xsl:when test="not(pn:is-ours($nets[1]))"><simulation limit="100"/></xsl:when>
     </xsl:choose>
   </xsl:template>
 

@@ -106,7 +106,7 @@
     <xsl:variable name="id" select="pn:id(.)"/>
     <xsl:variable name="name" select="pn:name(.)"/>
     <xsl:attribute name="id"><xsl:value-of select="$id"/></xsl:attribute>
-    <xsl:if test="$name != $id">
+    <xsl:if test="$name and $name != $id">
       <xsl:attribute name="label"><xsl:value-of select="$name"/></xsl:attribute>
     </xsl:if>
     <xsl:variable name="first" select="key('node', concat(../ancestor-or-self::net/@rube-origin,

@@ -7,9 +7,9 @@
   <xsl:template match="m:petri">
     <xsl:param name="path"/>
     <xsl:if test="not(preceding-sibling::m:petri)">
-      <xsl:variable name="paced" select="../m:petri[@pace or @idle][1]"/>
+      <xsl:variable name="paced" select="../m:petri[@pace][1]"/>
       <block id="{$path}(petri)" kind="net" origin="{@origin}">
-        <xsl:copy-of select="$paced/@pace | $paced/@idle | $paced/@origin"/>
+        <xsl:copy-of select="$paced/@pace | $paced/@origin"/>
       </block>
     </xsl:if>
     <xsl:call-template name="lower-each">

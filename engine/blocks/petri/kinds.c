@@ -24,6 +24,15 @@ static double count_of(struct build *build, const struct block *block, const cha
     return fallback;
 }
 
+static void warn_if_unused(struct build *build, const struct block *block, const char *name,
+                           bool is_used, const char *user)
+{
+    struct source source = item_source(block->item, name);
+    if (source.text && !is_used)
+        diag_warning(build->diag, source.origin, "'%s' has no effect here; it is for %s", name,
+                     user);
+}
+
 /* Tells the arcs that lead to a place or a transition where they end. */
 static void claim_arcs(struct build *build, struct block *block)
 {
@@ -137,6 +146,8 @@ static void add_arc(struct build *build, struct net_transition *transition, cons
     struct bond *bond = bond_with(build, transition, (is_input ? from : to)->data);
     struct source type = item_source(arc->item, "type");
     double weight = count_of(build, arc, "weight", 1, 1);
+    warn_if_unused(build, arc, "weight", !item_says(arc->item, "type", "reset"),
+                   "arcs that count tokens");
     if (!type.text || same(type.text, "normal"))
         *(is_input ? &bond->takes : &bond->gives) += weight;
     else if (!is_input)
@@ -250,15 +261,6 @@ static void build_weight(struct build *build, struct block *block,
     transition->stream = build_stream(build, arena_format(build->scratch, "%s lot", block->id));
 }
 
-static void warn_if_unused(struct build *build, const struct block *block, const char *name,
-                           bool is_used, const char *user)
-{
-    struct source source = item_source(block->item, name);
-    if (source.text && !is_used)
-        diag_warning(build->diag, source.origin, "'%s' has no effect here; it is for %s", name,
-                     user);
-}
-
 static void build_timing(struct build *build, struct block *block,
                          struct net_transition *transition)
 {
@@ -340,12 +342,9 @@ static void build_net(struct build *build, struct block *block)
     net->candidates = code_cells(&build->program->code, 1 + net->transitions.count);
     net->is_stepping = code_cells(&build->program->code, 1);
     net->pace = build_number(build, block, "pace", RANGE_POSITIVE, 0);
-    warn_if_unused(build, block, "idle", net->pace > 0, "nets with a 'pace'");
-    if (net->pace > 0) {
+    if (net->pace > 0)
         net->stepper = build_handler(build, block, net_step, net);
-        net->idle = build_action(build, block, block->outer, "idle");
-    }
     build_at(build, block, MOMENT_START, net_start, net);
 }
 
-const struct kind net_kind = {"net", " pace idle ", .declare = declare_net, .build = build_net};
+const struct kind net_kind = {"net", " pace ", .declare = declare_net, .build = build_net};

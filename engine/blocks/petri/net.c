@@ -195,8 +195,6 @@ void net_start(struct run *run, const void *self, double unused)
     vec_each (const struct net_transition *const, transition, &net->transitions)
         run->cell[(*transition)->progress] = 0;
     examine_all(run, &net->transitions);
-    if (net->pace > 0)
-        schedule_step(run, net);
     settle(run, net);
 }
 
@@ -205,12 +203,9 @@ void net_step(struct run *run, const void *self, double unused)
     (void)unused;
     const struct net *net = self;
     run->cell[net->is_stepping] = 0;
-    if (run->cell[net->candidates] == 0) {
-        run_value(run, net->idle);
-        return;
-    }
-    fire(run, pick(run, net));
-    schedule_step(run, net);
+    if (run->cell[net->candidates] > 0)
+        fire(run, pick(run, net));
+    settle(run, net);
 }
 
 void net_reconsider(struct run *run, const void *self, double unused)

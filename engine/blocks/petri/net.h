@@ -59,7 +59,6 @@ struct net {
     double pace;          /* the time from one immediate firing to the next, or 0 */
     uint32_t stepper;     /* the handler of such a step */
     uint32_t is_stepping; /* a cell: whether a step is scheduled */
-    struct formula idle;
 };
 
 const struct net_transition *net_candidate(const struct run *run, const struct net *net,

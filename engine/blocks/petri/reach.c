@@ -178,11 +178,14 @@ static struct formula guard_of(struct build *build, const struct block *block, c
     return always;
 }
 
-static void gather(struct search *search, struct build *build, struct formula always)
+/* False if there are none. */
+static bool gather(struct search *search, struct build *build, struct formula always)
 {
     const struct block *end = build->blocks + build->block_count;
     bool *is_place = arena_array(build->scratch, build->program->channels.count, bool);
+    bool has_net = false;
     for (const struct block *block = build->blocks; block < end; block++) {
+        has_net |= block->kind == &net_kind;
         if (block->kind != &place_kind)
             continue;
         const struct place *place = block->data;
@@ -197,6 +200,7 @@ static void gather(struct search *search, struct build *build, struct formula al
                             guard_of(build, block, is_place, always), block->path};
         vec_push(build->scratch, &search->moves, move);
     }
+    return has_net || search->places.count;
 }
 
 void reach_explore(struct build *build, size_t limit, struct arena *arena,
@@ -208,8 +212,7 @@ void reach_explore(struct build *build, size_t limit, struct arena *arena,
                             .text.arena = build->scratch,
                             .limit = limit < MOST_MARKINGS ? limit : MOST_MARKINGS,
                             .summary = summary};
-    gather(&search, build, (struct formula){NO_INDEX, code_constant(code, true)});
-    if (!search.places.count && !search.moves.count) {
+    if (!gather(&search, build, (struct formula){NO_INDEX, code_constant(code, true)})) {
         build_error(build, build->program->origin, "the model has no <petri> net to explore");
         return;
     }

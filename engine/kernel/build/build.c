@@ -71,7 +71,9 @@ static void set_times(struct build *build)
     program->seed = seed ? strtoull(seed, NULL, 10) : 1;
     program->start = build_start_time(build);
     program->step = simulation_number(build, "step", RANGE_POSITIVE, INFINITY);
-    program->end = simulation_number(build, "end", RANGE_FINITE, INFINITY);
+    const char *end = item_text(simulation, "end") ? "end" : "limit";
+    program->end = simulation_number(build, end, RANGE_FINITE, INFINITY);
+    program->may_end_sooner = isnan(until) && !item_text(simulation, "end");
     if (until < program->start)
         diag_call_error(build->diag, (struct origin){0},
                         "cannot run until %s: the run starts at %s", number_exact(until).text,
@@ -79,7 +81,7 @@ static void set_times(struct build *build)
     else if (!isnan(until))
         program->end = until;
     else if (program->end < program->start)
-        build_error(build, item_source(simulation, "end").origin,
+        build_error(build, item_source(simulation, end).origin,
                     "the end, %s, comes before the start, %s", number_exact(program->end).text,
                     number_exact(program->start).text);
     set_warmup(build);
