@@ -72,7 +72,7 @@ static const char *end_of(const struct writer *writer, const char *written)
         *dot = '\0';
         number = names_find(&writer->ids, id);
     }
-    return number == NO_INDEX ? dot_quoted(writer->arena, written) : writer->ends.items[number];
+    return number < writer->ends.count ? writer->ends.items[number] : dot_quoted(writer->arena, written);
 }
 
 static void write_connector(const struct writer *writer, const struct item *connector)

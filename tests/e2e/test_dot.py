@@ -41,7 +41,7 @@ def as_dxl(rube, model):
 
 def test_states_that_hold_others_are_clusters(rube):
     things, edges = graph(rube, rube.write(MACHINE))
-    held = {name for name, thing in things.items() if thing["_gvid"] in things["cluster On"]["nodes"]}
+    held = {name for name in things if things[name]["_gvid"] in things["cluster On"]["nodes"]}
     assert {"Slow", "Fast"} <= held and "Off" not in held
     assert edges["Slow", "Fast"]["label"] == "after 1"
     assert edges["On", "Off"]["ltail"] == edges["start of On", "On"]["lhead"] == "cluster On"
@@ -51,8 +51,9 @@ def test_states_that_hold_others_are_clusters(rube):
 
 def test_a_net_shows_its_tokens_and_the_types_of_its_arcs(rube):
     things, edges = graph(rube, rube.write("""<param name="n" value="1"/><petri>
-        <place id="P" tokens="n"/> <place id="Q"/> <transition id="T"/> <arc from="P" to="T" weight="2"/>
-        <arc from="Q" to="T" type="inhibitor"/></petri>"""), "--set", "n=7")
+        <place id="P" tokens="n"/> <place id="Q"/> <transition id="T"/>
+        <arc from="P" to="T" weight="2"/> <arc from="Q" to="T" type="inhibitor"/>
+        </petri>"""), "--set", "n=7")
     assert things["P"]["label"] == "P\\n● 7"
     assert (edges["P", "T"]["label"], edges["Q", "T"]["arrowhead"]) == ("2", "odot")
 

@@ -170,13 +170,16 @@ def test_a_pace_spaces_immediate_firings_and_resumes_after_a_pause(rube):
 
 
 def test_leaving_a_state_cancels_the_next_step(rube):
-    assert rube.log("""<fsm><state id="A"><petri pace="2"><transition id="T" do="print('T')"/></petri>
-        </state><transition from="A" to="A" after="3"/></fsm><simulation end="7"/>""") == "2:T 5:T"
+    assert rube.log("""<fsm><state id="A">
+        <petri pace="2"><transition id="T" do="print('T')"/></petri></state>
+        <transition from="A" to="A" after="3"/></fsm><simulation end="7"/>""") == "2:T 5:T"
 
 
 @pytest.mark.parametrize("tokens, options, clock", [
-    (2, [], 4), (2, ["-o", "m.svg"], 4), (9, [], 7), (9, ["-o", "m.svg"], 7), (2, ["--until", 9], 9)])
+    (2, [], 4), (2, ["-o", "m.svg"], 4), (9, [], 7), (9, ["-o", "m.svg"], 7),
+    (2, ["--until", 9], 9)])
 def test_a_limit_cuts_off_only_a_run_that_goes_on(rube, tokens, options, clock):
-    found = rube.statistics(f"""<petri><place id="P" tokens="{tokens}"/><transition id="T" after="2"/>
-        <arc from="P" to="T"/></petri><simulation limit="7"/>""", *options)
+    found = rube.statistics(f"""<petri><place id="P" tokens="{tokens}"/>
+        <transition id="T" after="2"/><arc from="P" to="T"/></petri>
+        <simulation limit="7"/>""", *options)
     assert (found["clock"], found["transition.T.count"]) == (clock, min(tokens, 3))

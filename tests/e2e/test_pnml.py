@@ -1,5 +1,6 @@
 """PNML in and out. The nets are small enough for their results to be worked out by hand."""
 import json
+import re
 import xml.etree.ElementTree as ET
 
 import pytest
@@ -36,7 +37,7 @@ def pipe(**labels):
 
 
 def prom(**properties):
-    inner = "".join(f'<property key="{key}">{value}</property>' for key, value in properties.items())
+    inner = "".join(f'<property key="{key}">{text}</property>' for key, text in properties.items())
     return f'<toolspecific tool="StochasticPetriNet" version="0.2">{inner}</toolspecific>'
 
 
@@ -62,10 +63,10 @@ def as_mxl(rube, model):
 
 
 def reports(done, kind):
-    return [line.split(f": {kind}: ")[1] for line in done.stderr.splitlines() if f": {kind}: " in line]
+    return re.findall(f": {kind}: (.*)", done.stderr)
 
 
-# ---- Import ---------------------------------------------------------------------------------------
+# ---- Import --------------------------------------------------------------------------------------
 
 def pairing(holder, count, weight, name=""):
     """Five tokens, taken in pairs."""
@@ -112,15 +113,15 @@ def test_names_become_distinct_identifiers_and_stay_as_labels(rube):
 def test_pages_are_joined_through_their_references(rube):
     inner = ('<page id="inner"><referencePlace id="r2" ref="r1"/>'
              '<referenceTransition id="rt" ref="t"/>' + arc("r2", "rt") + "</page>")
-    model = write(rube, f'<page id="a">{place("p", 3)}<referencePlace id="r1" ref="p"/>{inner}</page>'
-                        f'<page id="b">{transition("t")}{place("q")}{arc("t", "q")}</page>')
+    model = write(rube, f'<page id="a">{place("p", 3)}<referencePlace id="r1" ref="p"/>{inner}'
+                        f'</page><page id="b">{transition("t")}{place("q")}{arc("t", "q")}</page>')
     assert reach(rube, model) == [4, 3, 1, 3]
     assert reports(rube("check", model), "warning") == ["the pages of a net are joined into one"]
 
 
 def test_several_nets_are_blocks_that_keep_their_own_ids(rube):
-    model = write(rube, *(f'<net id="{id}">{place("p", count)}{transition("t")}{arc("p", "t")}</net>'
-                          for id, count in [("few", 1), ("many", 4)]))
+    model = write(rube, *(f'<net id="{id}">{place("p", n)}{transition("t")}{arc("p", "t")}</net>'
+                          for id, n in [("few", 1), ("many", 4)]))
     found = statistics(rube, model)
     assert (found["transition.few.t.count"], found["transition.many.t.count"]) == (1, 4)
     rube("convert", model, "-o", "out.pnml")
@@ -160,7 +161,7 @@ def rivals(first, second):
     (pipe(rate=3, timed="false"), pipe(rate=1, timed="false"), 0.75),
     (pipe(rate=9, timed="false", priority=1), pipe(timed="false", priority=2), 0),
     (petri_net("<priority>101</priority>"), petri_net("<priority>100</priority>"), 1),
-    (prom(distributionType="IMMEDIATE", weight=1), prom(distributionType="IMMEDIATE", weight=4), 0.2)])
+    (prom(distributionType="IMMEDIATE", weight=1), prom(weight=4), 0.2)])
 def test_a_net_without_times_is_played_step_by_step(rube, first, second, share):
     found = statistics(rube, write(rube, rivals(first, second)), "--until", 10000)
     assert found["transition.a.count"] + found["transition.b.count"] == 10000
@@ -168,7 +169,8 @@ def test_a_net_without_times_is_played_step_by_step(rube, first, second, share):
 
 
 def test_the_game_ends_at_a_deadlock_or_after_a_hundred_steps(rube):
-    assert statistics(rube, write(rube, place("p", 3) + transition("t") + arc("p", "t")))["clock"] == 3
+    model = write(rube, place("p", 3) + transition("t") + arc("p", "t"))
+    assert statistics(rube, model)["clock"] == 3
     assert statistics(rube, write(rube, rivals("", "")), "-o", "n.svg")["clock"] == 100
     assert "<animate" in (rube.folder / "n.svg").read_text()
 
@@ -185,7 +187,8 @@ def test_rates_and_servers_make_the_classic_queues(rube, servers, mean):
 
 def test_named_rates_and_markings_are_parameters(rube):
     uses = '<toolspecific tool="PIPE" version="2.5" {}/>'.format
-    model = write(rube, '<definition name="speed" expression="2"/><definition name="n" expression="1"/>'
+    model = write(rube, '<definition name="speed" expression="2"/>'
+                  '<definition name="n" expression="1"/>'
                   + place("p", 1, uses('markingDefinition="n"')) + chain("p", "t", "p")
                   + transition("t", pipe(rate=2, timed="true") + uses('rateDefinition="speed"')))
     found = statistics(rube, model, "--set", "speed=100", "--set", "n=3")
@@ -218,7 +221,8 @@ def test_distributions_of_prom(rube, kind, parameters, mean):
 
 
 def test_pm4py_gives_a_rate_where_prom_gives_a_mean(rube):
-    model = write(rube, transition("t", prom(distributionType="EXPONENTIAL", distributionParameters=50)))
+    delay = prom(distributionType="EXPONENTIAL", distributionParameters=50)
+    model = write(rube, transition("t", delay))
     assert statistics(rube, model)["transition.t.count"] == pytest.approx(5000, rel=0.05)
     assert "taken for rates" in rube("check", model).stderr
 
@@ -235,7 +239,8 @@ def test_what_is_left_out_is_named_once(rube):
 def test_notes_and_marks_become_descriptions(rube):
     net = ("<labels><text>a &lt;note></text></labels>" + place("p")
            + transition("t", '<toolspecific tool="ProM" version="6.4" activity="$invisible$"/>')
-           + '<finalmarkings><marking><place idref="p"><text>1</text></place></marking></finalmarkings>')
+           + '<finalmarkings><marking><place idref="p"><text>1</text></place></marking>'
+           "</finalmarkings>")
     rube("convert", write(rube, net), "-o", "out.pnml")
     for model in "n.pnml", "out.pnml":
         assert [each.text for each in as_mxl(rube, model).findall(".//{*}description")] == [
@@ -259,7 +264,8 @@ def test_notes_and_marks_become_descriptions(rube):
     ('<referencePlace id="r" ref="r"/>' + arc("r", "t"), "in a circle"),
     (transition("u", pipe(rate="#(lost)", timed="true")), "the id 'lost'"),
     (transition("u", prom(distributionType="ARMA_SERIES")), "no distribution like 'ARMA_SERIES'"),
-    (transition("u", prom(distributionType="UNIFORM", distributionParameters=1)), "not the parameters")])
+    (transition("u", prom(distributionType="UNIFORM", distributionParameters=1)),
+     "not the parameters")])
 def test_faults_point_into_the_file(rube, fault, words):
     done = rube("check", write(rube, place("p") + transition("t") + "\n" + fault), status=1)
     errors = [line for line in done.stderr.splitlines() if ": error: " in line]
@@ -283,11 +289,12 @@ def test_files_without_a_plain_net_are_refused(rube):
     assert "high-level net" in rube("check", model, status=1).stderr
 
 
-# ---- Export ---------------------------------------------------------------------------------------
+# ---- Export --------------------------------------------------------------------------------------
 
 WORKSHOP = """
   <title>Work &amp; rest</title>
-  <param name="crew" value="2 * pairs"/> <param name="pairs" value="1"/> <param name="bias" value="-1"/>
+  <param name="crew" value="2 * pairs"/> <param name="pairs" value="1"/>
+  <param name="bias" value="-1"/>
   <petri>
     <place id="Idle" label="idle &lt;hands>" tokens="crew + 1"/>
     <place id="Jobs" capacity="4"/> <place id="Busy"/> <place id="Scrap" capacity="9"/>
@@ -298,7 +305,8 @@ WORKSHOP = """
     <transition id="Sweep" after="uniform(crew, 7)" servers="crew"/>
     <arc from="Come" to="Jobs"/> <arc from="Jobs" to="Take"/> <arc from="Idle" to="Take"/>
     <arc from="Take" to="Busy"/> <arc from="Busy" to="Work"/> <arc from="Work" to="Idle"/>
-    <arc from="Jobs" to="Drop" id="away" label="no time"/> <arc from="Drop" to="Scrap" weight="crew"/>
+    <arc from="Jobs" to="Drop" id="away" label="no time"/>
+    <arc from="Drop" to="Scrap" weight="crew"/>
     <arc from="Scrap" to="Sweep" type="reset"/> <arc from="Idle" to="Sweep" type="read"/>
     <arc from="Busy" to="Drop" type="inhibitor" weight="crew"/>
   </petri>
@@ -322,9 +330,10 @@ def test_other_tools_find_a_plain_net(rube):
     idle = root.find("{*}net/{*}page/{*}place")
     assert idle.findtext("{*}name/{*}text") == "idle <hands>"
     assert idle.findtext("{*}initialMarking/{*}text") == "3"
-    weights = {(each.get("source"), each.get("target")): each.findtext("{*}inscription/{*}text", "1")
-               for each in root.iterfind(".//{*}arc")}
-    assert (weights["Drop", "Scrap"], weights["Idle", "Sweep"], weights["Sweep", "Idle"]) == tuple("211")
+    weights = {(one.get("source"), one.get("target")): one.findtext("{*}inscription/{*}text", "1")
+               for one in root.iterfind(".//{*}arc")}
+    assert weights["Drop", "Scrap"] == "2"
+    assert weights["Idle", "Sweep"] == weights["Sweep", "Idle"] == "1"
 
 
 @pytest.mark.parametrize("after, kind, parameters", [
@@ -358,11 +367,12 @@ def test_the_export_names_what_it_loses(rube):
     ('<fsm><state id="S"><petri><place id="P"/></petri></state></fsm>', "in a state"),
     ('<input id="go"/><petri><transition id="T" on="go"/></petri>', "trigger of 'T'"),
     ('<var name="v"/><petri><transition id="T" if="v > 0"/></petri>', "cannot carry 'v'"),
-    ('<var name="v"/><petri><transition id="T" after="exponential(v)"/></petri>', "cannot carry 'v'"),
+    ('<var name="v"/><petri><transition id="T" after="exponential(v)"/></petri>',
+     "cannot carry 'v'"),
     ('<function name="f">return 1;</function><petri><transition id="T" after="f()"/></petri>',
      "cannot carry 'f'"),
-    ('<petri><place id="P"/></petri><fbm><block id="b"><petri><transition id="T" if="P > 0"/></petri>'
-     "</block></fbm>", "cannot carry 'P'")])
+    ('<petri><place id="P"/></petri><fbm><block id="b"><petri>'
+     '<transition id="T" if="P > 0"/></petri></block></fbm>', "cannot carry 'P'")])
 def test_a_net_that_would_behave_otherwise_is_not_written(rube, body, words):
     done = rube("convert", rube.write(body + '<simulation end="1"/>'), "-o", "out.pnml", status=1)
     assert words in reports(done, "error")[0]

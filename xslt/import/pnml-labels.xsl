@@ -133,8 +133,21 @@
                                    ' definition')"/>
   </func:function>
 
+  <xsl:key name="users" match="toolspecific[@rateDefinition or @markingDefinition]"
+           use="concat(ancestor::net/@rube-origin, ' ', @rateDefinition | @markingDefinition)"/>
+
+  <!-- A parameter that could be set to no effect would mislead. -->
   <xsl:template match="definition">
-    <param name="{pn:parameter(.)}" value="{normalize-space(@expression)}" origin="{@rube-origin}"/>
+    <xsl:choose>
+      <xsl:when test="pn:is-number(@expression) and
+                      key('users', concat(ancestor::net/@rube-origin, ' ', @name))">
+        <param name="{pn:parameter(.)}" value="{normalize-space(@expression)}"
+               origin="{@rube-origin}"/>
+      </xsl:when>
+      <xsl:otherwise>
+        <description><xsl:value-of select="concat(@name, ' = ', @expression)"/></description>
+      </xsl:otherwise>
+    </xsl:choose>
   </xsl:template>
 
   <!-- The parameter that an attribute names, if there is one, and otherwise `value`. -->

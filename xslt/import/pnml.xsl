@@ -77,7 +77,7 @@
   <xsl:template match="net">
     <xsl:variable name="pages" select="descendant-or-self::*[self::net or self::page]"/>
     <xsl:call-template name="descriptions"/>
-    <xsl:apply-templates select="$pages/definition[pn:is-number(@expression)]"/>
+    <xsl:apply-templates select="$pages/definition"/>
     <petri origin="{@rube-origin}">
       <xsl:call-template name="pace"/>
       <xsl:apply-templates select="descendant::place[parent::net or parent::page]"/>
