@@ -26,7 +26,7 @@ once = $(eval $(1) := $$(2))$(2)
 
 # Contraction into fused multiply-adds would make results depend on the machine.
 ALL_CFLAGS   = -std=c11 -Wall -Wextra -Wshadow -Wmissing-prototypes -ffp-contract=off $(WERROR) $(CFLAGS)
-ALL_CPPFLAGS = -Iinclude -Iengine -I. $(INCLUDES) $(CPPFLAGS)
+ALL_CPPFLAGS = -Iinclude -Iengine -I. -isystem $(DUKTAPE) $(INCLUDES) $(CPPFLAGS)
 INCLUDES     = $(call once,INCLUDES,$(patsubst -I%,-isystem %,$(call package,--cflags)))
 LIBS         = $(call once,LIBS,$(call package,--libs) $(SUNDIALS) -lm -pthread)
 package      = $(shell pkg-config $(1) $(PACKAGES))
@@ -50,7 +50,7 @@ X_ITE_COMPONENTS = CADGeometry CubeMapTexturing EventUtilities Geometry2D Geospa
     KeyDeviceSensor Layout NURBS ParticleSystems Text TextureProjection X_ITE
 
 LIBRARY_SOURCES := $(sort $(shell find engine exporters -name '*.c'))
-RESOURCES       := $(sort $(shell find library schemas xslt exporters/html/web -type f))
+RESOURCES       := $(sort $(shell find library schemas xslt exporters/html/web engine/ext/javascript/scripts -type f))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/resources.o
 CLI_OBJECTS     := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 UNIT_TESTS      := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
@@ -85,6 +85,11 @@ $(BUILD)/%.o: %.c | $(READY)
 
 # GCC would otherwise merge the jumps that end the virtual machine's instructions.
 $(BUILD)/engine/expr/machine.o: ALL_CFLAGS += $(if $(findstring clang,$(shell $(CC) --version)),,-fno-crossjumping -fno-gcse)
+
+# Debian's library of Duktape cannot interrupt a script, so its source is compiled with our settings.
+# That is not our code to sanitize or to debug, and leaving both out saves most of its time.
+DUKTAPE ?= /usr/share/duktape
+%/engine/ext/javascript/interpreter.o: ALL_CFLAGS = -std=gnu11 -O1 -ffp-contract=off $(filter -fPIC,$(CFLAGS))
 
 %/engine/ext/cvode.o: ALL_CPPFLAGS += $(HAVE_SUNDIALS)
 $(BUILD)/cli/open_mpi.o: ALL_CPPFLAGS += $(MPI)
@@ -224,7 +229,7 @@ test-sanitized: | $(READY)
 
 # Only what a study's threads can reach is compiled anew, and without optimising, which is quickest.
 THREADS         := $(BUILD)/threads
-UNTHREADED      := $(filter $(addprefix $(BUILD)/,engine/front/% engine/scene/% exporters/% resources.o),$(LIBRARY_OBJECTS))
+UNTHREADED      := $(filter $(addprefix $(BUILD)/,engine/front/% engine/scene/% engine/ext/javascript/interpreter.o exporters/% resources.o),$(LIBRARY_OBJECTS))
 THREADS_OBJECTS := $(patsubst $(BUILD)/%,$(THREADS)/%,$(filter-out $(UNTHREADED),$(LIBRARY_OBJECTS)))
 
 $(THREADS)/%.o: %.c | $(READY)

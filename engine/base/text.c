@@ -31,6 +31,16 @@ void text_add_char(struct text *text, char c)
     text_add_bytes(text, &c, 1);
 }
 
+void utf8_add(struct text *text, uint32_t character)
+{
+    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    char bytes[4] = {(char)(leads[more] | character >> 6 * more)};
+    for (int i = 1; i <= more; i++)
+        bytes[i] = (char)(0x80 | (character >> 6 * (more - i) & 0x3F));
+    text_add_bytes(text, bytes, (size_t)more + 1);
+}
+
 void text_add_number(struct text *text, double value)
 {
     text_add(text, number_exact(value).text);
@@ -61,6 +71,16 @@ void text_clear(struct text *text)
 const char *text_string(const struct text *text)
 {
     return text->bytes ? text->bytes : "";
+}
+
+char *text_trimmed(struct arena *arena, const char *text)
+{
+    while (is_space(*text))
+        text++;
+    size_t length = strlen(text);
+    while (length && is_space(text[length - 1]))
+        length--;
+    return arena_strndup(arena, text, length);
 }
 
 char *next_word(struct arena *arena, const char **list)

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
 #include <string.h>
 
 struct text {
@@ -15,6 +16,7 @@ struct text {
 void text_add(struct text *text, const char *string);
 void text_add_bytes(struct text *text, const char *bytes, size_t length);
 void text_add_char(struct text *text, char c);
+void utf8_add(struct text *text, uint32_t character);
 /* In the shortest form that reads back as the same number. */
 void text_add_number(struct text *text, double value);
 /* Not for floating-point numbers, whose printf form depends on the locale. */
@@ -23,6 +25,8 @@ void text_clear(struct text *text);
 /* The text so far, terminated; valid until it next changes. */
 const char *text_string(const struct text *text);
 
+/* A copy without the white space at its ends. */
+char *text_trimmed(struct arena *arena, const char *text);
 /* The next word of a list that is separated by white space or commas, or NULL at its end. */
 char *next_word(struct arena *arena, const char **list);
 

@@ -45,7 +45,7 @@ static struct item read_item(struct loader *loader, const struct tag *tag)
         const char *name = lasting(loader, pair[0]);
         struct source value = {arena_strdup(loader->scratch, pair[1]),
                                origin_of_part(item.origin, name)};
-        vec_push(loader->scratch, &item.attributes, (struct attribute){name, value});
+        vec_push(loader->scratch, &item.attributes, (struct attribute){name, .source = value});
     }
     return item;
 }
@@ -53,7 +53,9 @@ static struct item read_item(struct loader *loader, const struct tag *tag)
 static void begin_code(struct loader *loader, const struct tag *tag)
 {
     const char *part = is_stamped(tag) ? tag_get(tag, "part") : NULL;
+    const char *language = tag_get(tag, "lang");
     loader->code.name = lasting(loader, tag_get(tag, "name"));
+    loader->code.language = language && !same(language, "mxl") ? lasting(loader, language) : NULL;
     loader->code.source.origin =
         origin_of_part(origin_of(loader, tag), part ? lasting(loader, part) : ORIGIN_TEXT);
 }

@@ -214,3 +214,18 @@ void lexer_start(struct lexer *lexer, struct arena *arena, struct source source,
     lexer->token = (struct token){.start = source.text, .origin = source.origin};
     lexer_advance(lexer);
 }
+
+const char *quoted_literal(struct arena *arena, const char *text)
+{
+    char quote = strchr(text, '\'') && !strchr(text, '"') ? '"' : '\'';
+    struct text literal = {.arena = arena};
+    text_add_char(&literal, quote);
+    for (; *text; text++) {
+        const char *escape = *text == '\n' ? "n" : *text == '\t' ? "t" : *text == '\r' ? "r" : NULL;
+        if (escape || *text == quote || *text == '\\')
+            text_add_char(&literal, '\\');
+        text_add_bytes(&literal, escape ? escape : text, 1);
+    }
+    text_add_char(&literal, quote);
+    return literal.bytes;
+}

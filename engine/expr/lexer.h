@@ -89,5 +89,7 @@ void lexer_fail(struct lexer *lexer, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The first way to write an operator or sign. */
 const char *token_spelling(enum token_kind kind);
 bool is_keyword(const char *word);
+/* A literal for a string, which JavaScript reads in the same way. */
+const char *quoted_literal(struct arena *arena, const char *text);
 
 #endif

@@ -208,6 +208,19 @@ void remark_end(struct unit *unit, struct remark_start start, const struct node 
     unit->effects.smooth |= start.was_smooth;
 }
 
+void remark_end_foreign(struct unit *unit, struct remark_start start, struct source source,
+                        struct operand value)
+{
+    struct node whole = {.kind = NODE_NAME, .origin = source.origin, .text = source.text};
+    size_t known = unit->code->remarks.count;
+    remark_end(unit, start, &whole, value);
+    if (unit->code->remarks.count == known)
+        return;
+    struct remark *remark = &vec_last(&unit->code->remarks);
+    remark->kind = REMARK_OTHER;
+    remark->is_steady = false;
+}
+
 void remark_as_assigned(struct unit *unit)
 {
     if (unit->last_remark)

@@ -52,6 +52,9 @@ void remark_end_of_scope(struct unit *unit, size_t first);
 struct remark_start remark_begin(struct unit *unit);
 void remark_end(struct unit *unit, struct remark_start start, const struct node *node,
                 struct operand value);
+/* The same end for an expression in another language, of whose parts only names are remarked. */
+void remark_end_foreign(struct unit *unit, struct remark_start start, struct source source,
+                        struct operand value);
 /* For the expression that was compiled last, if an assignment of our own is to store it. */
 void remark_as_assigned(struct unit *unit);
 

@@ -177,16 +177,6 @@ static const struct encoding *detect(struct bytes bytes, enum code_page page)
     return &encodings[is_utf8(bytes) ? UTF_8 : page == CP1251 ? WINDOWS_1251 : WINDOWS_1252];
 }
 
-void utf8_add(struct text *text, uint32_t character)
-{
-    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int more = (character >= 0x80) + (character >= 0x800) + (character >= FIRST_ASTRAL);
-    char bytes[4] = {(char)(leads[more] | character >> 6 * more)};
-    for (int i = 1; i <= more; i++)
-        bytes[i] = (char)(0x80 | (character >> 6 * (more - i) & 0x3F));
-    text_add_bytes(text, bytes, (size_t)more + 1);
-}
-
 uint32_t utf8_take(const char **text)
 {
     const unsigned char *start = (const unsigned char *)*text;

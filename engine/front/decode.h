@@ -22,7 +22,6 @@ const char *decode_text_as(struct arena *arena, const char *path, struct bytes b
 enum code_page code_page_guess(struct bytes bytes);
 uint32_t code_page_character(enum code_page page, unsigned char byte);
 
-void utf8_add(struct text *text, uint32_t character);
 /* Takes the first character of a string that is not empty. */
 uint32_t utf8_take(const char **text);
 

@@ -9,6 +9,7 @@
 struct attribute {
     const char *name;
     struct source source;
+    const char *language; /* of code that is not in ours; or NULL */
 };
 
 /* What every element of the graph has. The strings within origins must outlive the program. */
@@ -30,7 +31,9 @@ struct graph {
     VEC(struct item) connectors;
 };
 
-/* The first attribute of that name. If there is none its text is NULL, and it lies at the item. */
+/* The first attribute of that name, or NULL. */
+const struct attribute *item_attribute(const struct item *item, const char *name);
+/* Its source. If there is none its text is NULL, and it lies at the item. */
 struct source item_source(const struct item *item, const char *name);
 
 static inline const char *item_text(const struct item *item, const char *name)

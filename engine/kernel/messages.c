@@ -16,7 +16,7 @@ void run_send(struct run *run, uint32_t outlet, double value)
         if (target->handler == NO_INDEX)
             run_set(run, target->channel, value);
         else
-            calls_add(&run->messages, run->machine.arena, run_event(run, target->handler, value));
+            run_post(run, target->handler, value);
     }
 }
 

@@ -214,6 +214,12 @@ static inline void calls_add(struct calls *calls, struct arena *arena, struct ev
     calls->ring[calls->added++ & (calls->size - 1)] = call;
 }
 
+/* Calls a handler as a message without delay would. */
+static inline void run_post(struct run *run, uint32_t handler, double value)
+{
+    calls_add(&run->messages, run->machine.arena, run_event(run, handler, value));
+}
+
 static inline bool calls_pending(const struct calls *calls)
 {
     return calls->taken != calls->added;

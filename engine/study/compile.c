@@ -3,6 +3,7 @@
 #include "blocks/kinds.h"
 #include "dxl/load.h"
 #include "ext/cvode.h"
+#include "ext/javascript/javascript.h"
 #include "solver/solver.h"
 #include "study/model_files.h"
 
@@ -10,6 +11,19 @@ static const rube_integrator *const integrators[] = {
     &auto_integrator,   &euler_integrator,  &rk4_integrator,
     &dopri5_integrator, &dop853_integrator, &rosenbrock_integrator,
     &bdf_integrator,    &adams_integrator,  NULL};
+
+static const struct language *const languages[] = {&javascript_language, NULL};
+
+static const struct kind *const *all_kinds(struct arena *arena)
+{
+    const struct kind *const *const lists[] = {standard_kinds, javascript_kinds};
+    VEC(const struct kind *) kinds = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const struct kind *const *kind = lists[i]; *kind; kind++)
+            vec_push(arena, &kinds, *kind);
+    vec_push(arena, &kinds, NULL);
+    return kinds.items;
+}
 
 struct variant variant_copy(struct arena *arena, const struct variant *variant)
 {
@@ -39,7 +53,8 @@ struct build *compile_model(struct arena *arena, struct arena *scratch, const st
                             const struct variant *variant, rube_diagnostics *diag)
 {
     struct build_options *options = arena_make(scratch, struct build_options);
-    *options = (struct build_options){.kinds = standard_kinds,
+    *options = (struct build_options){.kinds = all_kinds(scratch),
+                                      .languages = languages,
                                       .integrators = integrators,
                                       .integrator = variant->integrator,
                                       .solver = variant->solver,

@@ -21,7 +21,11 @@
       <port id="state" dir="out"/>
       <port id="entered" dir="out"/>
       <port id="elapsed" dir="out"/>
+      <xsl:for-each select="m:script"><xsl:call-template name="code"/></xsl:for-each>
     </block>
+    <xsl:apply-templates select="@lang[. = 'javascript']" mode="session">
+      <xsl:with-param name="path" select="$path"/>
+    </xsl:apply-templates>
     <xsl:for-each select="(@initial | *[self::m:state or self::m:parallel or self::m:final][1]/@id)[1]">
       <xsl:call-template name="enter-each">
         <xsl:with-param name="from" select="concat($path, '(fsm).start')"/>
@@ -41,7 +45,7 @@
   <xsl:template match="m:state/m:fsm" name="lower-states">
     <xsl:param name="path"/>
     <xsl:call-template name="lower-each">
-      <xsl:with-param name="elements" select="*[not(self::m:transition)]"/>
+      <xsl:with-param name="elements" select="*[not(self::m:transition or self::m:script/parent::m:fsm[not(parent::m:state)])]"/>
       <xsl:with-param name="path" select="$path"/>
     </xsl:call-template>
   </xsl:template>
@@ -55,6 +59,7 @@
       <xsl:for-each select="m:entry | m:exit | m:during">
         <xsl:call-template name="code"/>
       </xsl:for-each>
+      <xsl:apply-templates select="@data" mode="session"/>
     </block>
     <!-- For an outermost atomic state, the chart's own `elapsed` will do. -->
     <xsl:if test="not(parent::m:fsm) or ../parent::m:state or m:state or m:parallel or m:final or m:fsm">
@@ -165,9 +170,11 @@
       </xsl:call-template>
     </xsl:variable>
     <block id="{$id}" kind="transition">
-      <xsl:copy-of select="@on | @after | @when | @if | @do | @type | @label | @origin"/>
+      <xsl:variable name="foreign" select="(@if | @do)[ancestor::m:fsm[not(parent::m:state)][1]/@lang = 'javascript']"/>
+      <xsl:copy-of select="@on | @after | @when | (@if | @do)[not($foreign)] | @type | @label | @origin"/>
       <port id="from" dir="in"/>
       <port id="taken" dir="out"/>
+      <xsl:apply-templates select="$foreign" mode="javascript"/>
       <xsl:call-template name="scripts-to-do"/>
     </block>
     <xsl:if test="$from">

@@ -12,6 +12,7 @@
   <xsl:include href="fbm.xsl"/>
   <xsl:include href="arrays.xsl"/>
   <xsl:include href="fsm.xsl"/>
+  <xsl:include href="javascript.xsl"/>
   <xsl:include href="continuous.xsl"/>
   <xsl:include href="eventgraph.xsl"/>
   <xsl:include href="petri.xsl"/>
@@ -61,11 +62,20 @@
   <!-- The text of the context element, and its `do`, as code for a block. -->
   <xsl:template name="code">
     <xsl:param name="name" select="local-name()"/>
+    <xsl:variable name="lang" select="(parent::*[self::m:fsm or self::m:state or self::m:parallel
+        or self::m:final or self::m:invoke or self::m:transition[not(parent::m:petri)]]
+        /ancestor-or-self::m:fsm[not(parent::m:state)][1]/@lang | @lang)[last()]"/>
     <xsl:if test="@do">
-      <code name="{$name}" origin="{@origin}" part="do"><xsl:value-of select="@do"/></code>
+      <code name="{$name}" origin="{@origin}" part="do">
+        <xsl:copy-of select="$lang"/>
+        <xsl:value-of select="@do"/>
+      </code>
     </xsl:if>
     <xsl:if test="normalize-space()">
-      <code name="{$name}" origin="{@origin}"><xsl:value-of select="."/></code>
+      <code name="{$name}" origin="{@origin}">
+        <xsl:copy-of select="$lang"/>
+        <xsl:value-of select="."/>
+      </code>
     </xsl:if>
   </xsl:template>
 

@@ -75,6 +75,9 @@
     <xsl:param name="use"/>
     <xsl:variable name="set" select="$use/m:set[@name = current()/@name]"/>
     <block id="{$path}{@name}" kind="{local-name()}">
+      <xsl:if test="@lang = 'javascript'">
+        <xsl:attribute name="kind">javascript-var</xsl:attribute>
+      </xsl:if>
       <xsl:copy-of select="@size | @value | @private | @label | @origin"/>
       <xsl:if test="$set">
         <xsl:copy-of select="$set/@value | $set/@origin"/>

@@ -281,3 +281,23 @@ void tell_drop(struct run *run, const struct inbox *inbox)
     run_testify(run, (struct fact){OUTCOME_MISSED, inbox->owner, .gap = NAN, .words = word_drop,
                                    .about = inbox});
 }
+
+struct ignored {
+    const struct chart *chart;
+    const char *name;
+};
+
+static void word_ignored(struct account *account, const void *about)
+{
+    const struct ignored *letter = about;
+    account_say(account, "The event %s was dropped", letter->name);
+    account_reason(account, "%s, and no transition took it",
+                   chart_whereabouts(account, letter->chart));
+}
+
+void tell_ignored_letter(struct run *run, const struct chart *chart, const char *name)
+{
+    struct ignored letter = {chart, name};
+    run_testify(run, (struct fact){OUTCOME_MISSED, chart->owner, .gap = NAN, .words = word_ignored,
+                                   .about = &letter});
+}

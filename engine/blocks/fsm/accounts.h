@@ -19,6 +19,7 @@ void tell_guard_failure(struct run *run, const struct transition *transition);
 void tell_preemption(struct run *run, const struct transition *loser,
                      const struct transition *winner);
 /* No active state has taken a message. */
+void tell_ignored_letter(struct run *run, const struct chart *chart, const char *name);
 void tell_drop(struct run *run, const struct inbox *inbox);
 
 extern const struct inspector state_inspector, transition_inspector;

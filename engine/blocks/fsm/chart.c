@@ -1,9 +1,35 @@
 /* What sets a machine going. After each such thing it runs to completion. */
 #include "blocks/fsm/accounts.h"
 
+static bool select_or_ignore(struct run *run, const struct chart *chart, const char *letter)
+{
+    if (chart_select_for_letter(run, chart, letter))
+        return true;
+    if (run->witness)
+        tell_ignored_letter(run, chart, letter);
+    chart->mailroom->ignore(run, chart->mail);
+    return false;
+}
+
+/* Conditions are tried anew after each letter, since they can read it. */
+static bool select_by_mail(struct run *run, const struct chart *chart)
+{
+    for (;; run_count_step(run, chart->owner)) {
+        if (chart->is_watchful && chart_select(run, chart, NO_INDEX))
+            return true;
+        const char *letter = chart->mailroom->open_next(run, chart->mail);
+        if (letter && select_or_ignore(run, chart, letter))
+            return true;
+        if (!letter && !chart->mailroom->rest(run, chart->mail))
+            return false;
+    }
+}
+
 /* Conditions and changes go before internal events. */
 static bool select_next(struct run *run, const struct chart *chart)
 {
+    if (chart->mailroom)
+        return select_by_mail(run, chart);
     if (chart->is_watchful && chart_select(run, chart, NO_INDEX))
         return true;
     while (!run_queue_is_empty(run, chart->queue))
@@ -71,6 +97,13 @@ void inbox_receive(struct run *run, const void *self, double value)
     }
     chart_step(run, inbox->chart);
     chart_settle(run, inbox->chart, value);
+}
+
+void chart_receive_letter(struct run *run, const struct chart *chart, const char *name)
+{
+    if (select_or_ignore(run, chart, name))
+        chart_step(run, chart);
+    chart_settle(run, chart, 0);
 }
 
 void followed_note(struct run *run, const void *self, double unused)

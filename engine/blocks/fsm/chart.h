@@ -24,11 +24,13 @@ struct inbox {
     uint32_t owner;
 };
 
-/* One way to trigger a transition: by an event, by a change, or else by its condition. */
+/* One way to trigger a transition: by an event, by a change, by a letter, or else by its
+ * condition. */
 struct reaction {
     const struct transition *transition;
     const struct followed *change;
-    uint32_t event; /* or NO_INDEX */
+    uint32_t event;         /* or NO_INDEX */
+    const char *descriptor; /* the first parts of the names of letters, or "" for all; or NULL */
 };
 
 enum state_sort {
@@ -104,6 +106,20 @@ struct transition {
 
 enum { DELAY_LENGTH, DELAY_PENDING, DELAY_CELLS };
 
+/* Keeps the events of a machine whose code is in another language. They are letters: they carry
+ * data, their names are made as it runs, and they are taken one by one as SCXML prescribes. */
+struct mailroom {
+    void (*raise)(struct run *run, const void *self, const char *name);
+    /* Opens the next internal letter and returns its name, or NULL if there is none. */
+    const char *(*open_next)(struct run *run, const void *self);
+    /* No transition has taken the open letter. */
+    void (*ignore)(struct run *run, const void *self);
+    /* The machine has come to rest. Returns whether there may be new letters even so. */
+    bool (*rest)(struct run *run, const void *self);
+    /* It has entered a final state at the top, and run that state's exit code. */
+    void (*close)(struct run *run, const void *self);
+};
+
 struct chart {
     state_vec states; /* the first is the root, which stands for the machine */
     VEC(const struct transition *) transitions;
@@ -115,6 +131,10 @@ struct chart {
     uint32_t queue;            /* of internal events */
     uint32_t round;            /* a cell that counts the selections */
     uint32_t chosen;           /* a list of the transitions of the next step */
+    uint32_t owner;
+    const struct mailroom *mailroom; /* or NULL */
+    const void *mail;                /* its `self` */
+    string_vec event_names;          /* if there is one */
 };
 
 /* A list in cells is its length, followed by room for as many numbers as it may hold. */
@@ -169,6 +189,10 @@ bool transition_is_allowed(struct run *run, const struct transition *transition)
 /* Chooses the transitions that an event, or NO_INDEX, enables together with conditions and
  * changes. Returns whether there are any. */
 bool chart_select(struct run *run, const struct chart *chart, uint32_t event);
+/* The same for a letter, with which nothing else competes. */
+bool chart_select_for_letter(struct run *run, const struct chart *chart, const char *name);
+/* Whether a descriptor stands for letters of this name. */
+bool descriptor_matches(const char *descriptor, const char *name);
 
 /* ---- step.c --------------------------------------------------------------------------------- */
 
@@ -180,6 +204,9 @@ void chart_leave_all(struct run *run, const struct chart *chart);
 void chart_raise(struct run *run, const struct chart *chart, uint32_t event);
 
 /* ---- chart.c -------------------------------------------------------------------------------- */
+
+/* For a mailroom that has opened a letter from outside. */
+void chart_receive_letter(struct run *run, const struct chart *chart, const char *name);
 
 /* Of a chart. */
 handler_function chart_reset, chart_start, chart_stop, chart_tick, chart_settle;

@@ -6,8 +6,11 @@
 static uint32_t add_event(struct build *build, struct chart_plan *whole, const char *name)
 {
     uint32_t number = names_add(&whole->event_names, name);
-    if (number == whole->events.count)
-        vec_push(build->scratch, &whole->events, (struct event_plan){0});
+    if (number < whole->events.count)
+        return number;
+    vec_push(build->scratch, &whole->events, (struct event_plan){0});
+    if (whole->chart->mailroom)
+        vec_push(build->arena, &whole->chart->event_names, arena_strdup(build->arena, name));
     return number;
 }
 
@@ -81,7 +84,34 @@ static void add_reaction(struct build *build, const struct transition_plan *plan
     struct event_plan *known = &plan->whole->events.items[event];
     known->is_awaited = true;
     vec_push(build->arena, &plan->from->state->reactions,
-             (struct reaction){plan->transition, known->followed, event});
+             (struct reaction){plan->transition, known->followed, event, NULL});
+}
+
+/* "a.*" and "a." mean the same as "a", and "*" every letter. */
+static char *bare_descriptor(char *word)
+{
+    size_t length = strlen(word);
+    length -= word[length - 1] == '*' && (length == 1 || word[length - 2] == '.');
+    length -= length && word[length - 1] == '.';
+    word[length] = '\0';
+    return word;
+}
+
+/* Where one descriptor covers another, a guard that fails would be tried twice. */
+static void await_letters(struct build *build, const struct transition_plan *plan, const char *on)
+{
+    string_vec words = {0};
+    for (char *word; (word = next_word(build->arena, &on));)
+        vec_push(build->scratch, &words, bare_descriptor(word));
+    for (size_t i = 0; i < words.count; i++) {
+        bool is_covered = false;
+        for (size_t k = 0; k < words.count; k++)
+            is_covered |= descriptor_matches(words.items[k], words.items[i]) &&
+                          (k < i || !same(words.items[k], words.items[i]));
+        if (!is_covered)
+            vec_push(build->arena, &plan->from->state->reactions,
+                     (struct reaction){plan->transition, NULL, NO_INDEX, words.items[i]});
+    }
 }
 
 /* A name means the internal event, as well as any port or variable that it may name. */
@@ -89,10 +119,13 @@ void build_reactions(struct build *build, const struct block *block)
 {
     const struct transition_plan *plan = block->data;
     struct source on = item_source(block->item, "on");
-    const char *name = next_word(build->scratch, &on.text);
-    if (!name)
+    if (!next_word(build->scratch, &(const char *){on.text}))
         build_error(build, on.origin, "'on' must name a port, a variable or an event");
-    for (; name; name = next_word(build->scratch, &on.text)) {
+    if (plan->whole->chart->mailroom) {
+        await_letters(build, plan, on.text);
+        return;
+    }
+    for (const char *name; (name = next_word(build->scratch, &on.text));) {
         struct named named = build_find(build, plan->from->block, name);
         uint32_t event = add_event(build, plan->whole, name);
         add_reaction(build, plan, event);

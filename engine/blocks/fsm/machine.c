@@ -24,7 +24,7 @@ static void declare_chart(struct build *build, struct block *block)
     whole->block = block;
     whole->chart = arena_make(build->arena, struct chart);
     whole->state_names.arena = whole->event_names.arena = build->scratch;
-    block->owner = block->scope->owner;
+    block->owner = whole->chart->owner = block->scope->owner;
     add_state(build, whole, block, NULL);
     block->ports[CHART_STATE].type = TYPE_STRING;
     build_alias(build, block->scope, "state", &block->ports[CHART_STATE]);
@@ -157,20 +157,26 @@ static void build_chart(struct build *build, struct block *block)
     chart->chosen = code_cells(&build->program->code, 1 + root->width);
     build_internal_events(build, whole);
     build_outset(build, whole);
+    if (item_text(block->item, "script"))
+        build_hook(build, block->activity, MOMENT_START,
+                   build_code_handler(build, block, block->activity,
+                                      build_action(build, block, block->scope, "script")));
     build_at(build, block, MOMENT_START, chart_start, chart);
     build_at(build, block, MOMENT_STOP, chart_stop, chart);
 }
 
 static void check_chart(struct build *build, struct block *block)
 {
-    check_events(build, block->data);
+    const struct chart_plan *whole = block->data;
+    if (!whole->chart->mailroom)
+        check_events(build, whole);
     if (!build_has_failed(build))
-        check_reach(build, block->data);
+        check_reach(build, whole);
 }
 
 const struct kind chart_kind = {
     "chart",
-    "",
+    " script ",
     {
         [CHART_START] = {"start", PORT_MESSAGES},
         [CHART_STATE] = {"state", PORT_LEVEL},

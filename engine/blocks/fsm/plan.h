@@ -61,6 +61,9 @@ struct chart_plan *machine_of(struct build *build, const struct block *block);
 /* Adds the root first, with no parent. NULL if the name is taken, which is reported. */
 struct state_plan *add_state(struct build *build, struct chart_plan *whole, struct block *block,
                              struct state *parent);
+/* What results and letters call a state: with a mailroom its label, if that is one word, since
+ * there an importer has kept the original id. Otherwise its id. */
+const char *state_given_name(const struct state_plan *plan);
 /* NULL unless the block is a sound state of any sort. */
 struct state_plan *as_state(const struct block *block);
 

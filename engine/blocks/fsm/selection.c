@@ -8,6 +8,7 @@ struct selection {
     struct run *run;
     const struct chart *chart;
     uint32_t event;
+    const char *letter; /* or NULL */
     double round;
 };
 
@@ -44,13 +45,26 @@ static bool condition_enables(struct run *run, const struct transition *transiti
     return false;
 }
 
+bool descriptor_matches(const char *descriptor, const char *name)
+{
+    size_t length = strlen(descriptor);
+    return !length || (strncmp(descriptor, name, length) == 0 && strchr(".", name[length]));
+}
+
+static bool is_triggered(const struct selection *selection, const struct reaction *reaction)
+{
+    if (reaction->descriptor)
+        return selection->letter && descriptor_matches(reaction->descriptor, selection->letter);
+    return reaction->change ? has_changed(selection, reaction->change)
+                            : reaction->event == selection->event;
+}
+
 static bool enables(const struct selection *selection, const struct reaction *reaction)
 {
     if (reaction->transition->armed)
-        return condition_enables(selection->run, reaction->transition);
-    bool is_triggered = reaction->change ? has_changed(selection, reaction->change)
-                                         : reaction->event == selection->event;
-    return is_triggered && transition_is_allowed(selection->run, reaction->transition);
+        return !selection->letter && condition_enables(selection->run, reaction->transition);
+    return is_triggered(selection, reaction) &&
+           transition_is_allowed(selection->run, reaction->transition);
 }
 
 /* ---- Conflicts ------------------------------------------------------------------------------ */
@@ -116,10 +130,22 @@ static void search_within(const struct selection *selection, const struct state 
         search_within(selection, children.items[i]);
 }
 
-bool chart_select(struct run *run, const struct chart *chart, uint32_t event)
+static bool select_all(struct selection selection)
 {
-    struct selection selection = {run, chart, event, ++run->cell[chart->round]};
+    struct run *run = selection.run;
+    const struct chart *chart = selection.chart;
+    selection.round = ++run->cell[chart->round];
     run->cell[chart->chosen] = 0;
     search_within(&selection, chart->states.items[0]);
     return list_length(run, chart->chosen) != 0;
+}
+
+bool chart_select(struct run *run, const struct chart *chart, uint32_t event)
+{
+    return select_all((struct selection){run, chart, .event = event});
+}
+
+bool chart_select_for_letter(struct run *run, const struct chart *chart, const char *name)
+{
+    return select_all((struct selection){run, chart, NO_INDEX, .letter = name});
 }

@@ -48,13 +48,23 @@ struct state_plan *add_state(struct build *build, struct chart_plan *whole, stru
     return plan;
 }
 
+const char *state_given_name(const struct state_plan *plan)
+{
+    const char *label = item_text(plan->block->item, "label");
+    bool counts = plan->whole->chart->mailroom && label && *label && !strpbrk(label, " \t\n");
+    return counts ? label : plan->block->name;
+}
+
 /* A final state completes its parent, and may complete the parallel states around that. */
 static void declare_completion(struct build *build, struct chart_plan *whole, struct state *state)
 {
     const struct block *scope = whole->block->scope;
     const struct state_plan *holder = scope->scope ? as_state(scope->scope) : NULL;
     if (state->parent) {
-        state->done = add_done_event(build, whole, plan_of(whole, state)->block->name);
+        const char *name = state_given_name(plan_of(whole, state));
+        state->done = add_done_event(
+            build, whole,
+            whole->chart->mailroom ? arena_format(build->scratch, "state.%s", name) : name);
         if (state->parent->sort == SORT_PARALLEL)
             declare_completion(build, whole, plan_of(whole, state->parent)->state);
     } else if (holder) {
@@ -127,6 +137,16 @@ static void build_during(struct build *build, const struct state_plan *plan)
     build_require_ticks(build, during.origin, "<during> never runs");
 }
 
+static const char *resting_path(struct build *build, const struct state_plan *plan)
+{
+    const struct block *block = plan->block;
+    const char *name = state_given_name(plan);
+    return name == block->name
+               ? block->path
+               : arena_format(build->arena, "%.*s%s",
+                              (int)(strlen(block->path) - strlen(block->name)), block->path, name);
+}
+
 static void build_state(struct build *build, struct block *block)
 {
     const struct state_plan *plan = block->data;
@@ -149,7 +169,8 @@ static void build_state(struct build *build, struct block *block)
     build_statistic(build, "state", block->path, "time", measure_area, state->active);
     if (!state->children.count)
         vec_push(build->arena, &program->resting_places,
-                 (struct resting_place){block->path, build_channel_cell(build, state->active)});
+                 (struct resting_place){resting_path(build, plan),
+                                        build_channel_cell(build, state->active)});
 }
 
 static void forget(struct run *run, const void *self, double unused)

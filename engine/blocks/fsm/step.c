@@ -42,6 +42,10 @@ void chart_leave_all(struct run *run, const struct chart *chart)
 
 void chart_raise(struct run *run, const struct chart *chart, uint32_t event)
 {
+    if (chart->mailroom) {
+        chart->mailroom->raise(run, chart->mail, chart->event_names.items[event]);
+        return;
+    }
     run_enqueue(run, chart->queue, event);
     run_set(run, chart->raised, 0);
 }
@@ -63,11 +67,16 @@ static void complete(struct run *run, const struct chart *chart, const struct st
         chart_raise(run, chart, state->done);
         if (state->parent->sort == SORT_PARALLEL && is_complete(run, chart, state->parent))
             complete(run, chart, state->parent);
-    } else if (chart->outer) {
-        chart_raise(run, chart->outer, state->done);
-    } else if (chart->ends_run) {
-        run_stop(run);
+        return;
     }
+    if (chart->mailroom) {
+        run_stop_activity(run, active_children(run, chart, state).items[0]->activity);
+        chart->mailroom->close(run, chart->mail);
+    }
+    if (chart->outer)
+        chart_raise(run, chart->outer, state->done);
+    else if (chart->ends_run)
+        run_stop(run);
 }
 
 /* ---- Entering ------------------------------------------------------------------------------- */
@@ -89,8 +98,8 @@ static void aim(struct run *run, const struct chart *chart, const struct state *
         for (size_t i = 0; i < remembered; i++)
             mark_way(run, parent, chart->states.items[list_item(run, target->memory, i)]);
         if (!remembered && target->fallback) {
-            run->cell[parent->slots + SLOT_FALLBACK] = target->number;
             aim(run, chart, parent, &target->fallback->targets);
+            run->cell[parent->slots + SLOT_FALLBACK] = target->number;
         }
     }
 }
@@ -101,6 +110,15 @@ static void act(struct run *run, const struct transition *transition)
         run->cell[transition->armed] = transition->repeats ? ARMED : DISARMED;
     run_value(run, transition->action);
     run_set(run, transition->taken, ++run->cell[transition->count]);
+}
+
+/* A history that remembers nothing may lead to another of the same state. */
+static void take_default(struct run *run, const struct state *history)
+{
+    const struct state *next = history->fallback->targets.items[0];
+    act(run, history->fallback);
+    if (next->parent == history->parent && next->fallback && !list_length(run, next->memory))
+        act(run, next->fallback);
 }
 
 static void enter_within(struct run *run, const struct chart *chart, const struct state *state);
@@ -132,7 +150,7 @@ static void enter_within(struct run *run, const struct chart *chart, const struc
     size_t next = (size_t)slot[SLOT_NEXT], history = (size_t)slot[SLOT_FALLBACK];
     slot[SLOT_NEXT] = slot[SLOT_FALLBACK] = 0;
     if (history)
-        act(run, chart->states.items[history]->fallback);
+        take_default(run, chart->states.items[history]);
     if (state->sort == SORT_PARALLEL)
         for (size_t i = 0; i < state->children.count; i++)
             enter(run, chart, state->children.items[i]);

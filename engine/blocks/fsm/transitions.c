@@ -98,7 +98,7 @@ static void build_condition(struct build *build, const struct block *block, cons
     transition->repeats = same(attribute, "if");
     plan->whole->chart->is_watchful = true;
     vec_push(build->arena, &plan->from->state->reactions,
-             (struct reaction){transition, NULL, NO_INDEX});
+             (struct reaction){transition, NULL, NO_INDEX, NULL});
 }
 
 /* Without any trigger, `if` is the condition and not a guard. */
@@ -132,7 +132,8 @@ static void build_fallback(struct build *build, const struct block *block, bool 
     const state_vec *targets = &plan->transition->targets;
     bool is_sound = !has_trigger && !history->fallback && targets->count;
     vec_each (const struct state *const, target, targets)
-        is_sound &= (*target)->sort != SORT_HISTORY || (*target)->parent != history->parent;
+        is_sound &= (*target)->sort != SORT_HISTORY || (*target)->parent != history->parent ||
+                    (history->memory == CELL_ZERO && (*target)->memory != CELL_ZERO);
     if (!is_sound && !build_has_failed(build))
         build_error(build, block_origin(block),
                     "a history takes one transition, its default, which leads to a state and has "

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "expr/builtins.h"
+#include "expr/lexer.h"
 #include "front/identifier.h"
 #include "front/xslt.h"
 
@@ -39,21 +40,6 @@ const char *exchange_name(struct exchange *job, const char *scope, const char *t
     return job->answers.items[request];
 }
 
-const char *exchange_quoted(struct arena *arena, const char *text)
-{
-    char quote = strchr(text, '\'') && !strchr(text, '"') ? '"' : '\'';
-    struct text literal = {.arena = arena};
-    text_add_char(&literal, quote);
-    for (; *text; text++) {
-        const char *escape = *text == '\n' ? "n" : *text == '\t' ? "t" : *text == '\r' ? "r" : NULL;
-        if (escape || *text == quote || *text == '\\')
-            text_add_char(&literal, '\\');
-        text_add_bytes(&literal, escape ? escape : text, 1);
-    }
-    text_add_char(&literal, quote);
-    return literal.bytes;
-}
-
 /* ---- The functions of all stylesheets ------------------------------------------------------- */
 
 static const char *host_error(const struct host_call *call)
@@ -75,7 +61,7 @@ static const char *host_name(const struct host_call *call)
 
 static const char *host_quoted(const struct host_call *call)
 {
-    return exchange_quoted(call->job->arena, call->argument[0]);
+    return quoted_literal(call->job->arena, call->argument[0]);
 }
 
 static const struct host_function common_functions[] = {{"error", host_error},

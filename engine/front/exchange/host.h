@@ -30,9 +30,8 @@ struct host_function {
 xmlDoc *exchange_transform(struct exchange *job, const char *stylesheet, xmlDoc *source,
                            const struct host_function *functions);
 
-/* What host:name() and host:quoted() give. */
+/* What host:name() gives. */
 const char *exchange_name(struct exchange *job, const char *scope, const char *text,
                           const char *sort);
-const char *exchange_quoted(struct arena *arena, const char *text);
 
 #endif

@@ -86,16 +86,6 @@ static void pass_on_message(struct complaints *complaints)
     complaints->message.text = NULL;
 }
 
-static const char *trimmed(struct arena *arena, const char *text)
-{
-    while (is_space(*text))
-        text++;
-    size_t length = strlen(text);
-    while (length && is_space(text[length - 1]))
-        length--;
-    return arena_strndup(arena, text, length);
-}
-
 struct piece {
     struct complaints *complaints;
     const char *format, *text;
@@ -116,8 +106,8 @@ static void take_piece(void *context)
         complaints->place = (struct origin){0};
     } else if (same(piece->format, "%s") && xml_is(instruction_in_hand(complaints), "message")) {
         pass_on_message(complaints);
-        complaints->message =
-            (struct complaint){origin_in_hand(complaints), trimmed(complaints->arena, piece->text)};
+        complaints->message = (struct complaint){origin_in_hand(complaints),
+                                                 text_trimmed(complaints->arena, piece->text)};
     } else if (!complaints->cause && !is_space(*piece->text)) {
         complaints->cause = gist(complaints->arena, piece->text);
     }

@@ -102,6 +102,15 @@ uint32_t build_attachment(struct build *build, const char *name)
     return slot;
 }
 
+void *build_common(struct build *build, const char *name, size_t size)
+{
+    struct builder *builder = build->builder;
+    uint32_t number = names_add(&builder->common_names, name);
+    if (number == builder->commons.count)
+        vec_push(build->scratch, &builder->commons, arena_alloc(build->arena, 1, size));
+    return builder->commons.items[number];
+}
+
 void build_note_stop(struct build *build)
 {
     build->builder->can_stop = true;
@@ -217,6 +226,7 @@ static struct build *begin(struct arena *arena, struct arena *scratch, const str
     struct builder *builder = arena_make(scratch, struct builder);
     builder->ids.arena = arena;
     builder->attachments.arena = builder->key.arena = builder->measured.arena = scratch;
+    builder->common_names.arena = scratch;
     builder->errors_before = diag_errors(diag);
     builder->settings_used = arena_array(scratch, options->setting_count, bool);
 

@@ -70,6 +70,13 @@ struct kind {
     void (*check)(struct build *build, struct block *block);
 };
 
+/* A language for code, beside our own. */
+struct language {
+    const char *name;
+    /* Statements if the type is TYPE_NOTHING, and else an expression that is made to give it. */
+    struct operand (*compile)(struct unit *unit, struct source source, enum type type);
+};
+
 /* ---- Blocks and ports ----------------------------------------------------------------------- */
 
 typedef VEC(struct port *) port_vec;
@@ -149,6 +156,7 @@ struct setting {
 
 struct build_options {
     const struct kind *const *kinds;           /* ends with NULL */
+    const struct language *const *languages;   /* likewise, or NULL */
     const rube_integrator *const *integrators; /* likewise */
     const rube_integrator *integrator;         /* in place of the model's, or NULL */
     const char *solver;                        /* the same by name */
@@ -175,6 +183,12 @@ struct column {
 
 typedef VEC(struct column) column_vec;
 
+/* Makes an entrance for a name from outside that is no input, parameter or variable. */
+struct porter {
+    struct entrance (*admit)(struct build *build, void *self, const char *name);
+    void *self;
+};
+
 struct build {
     struct program *program;
     struct arena *arena;   /* the program's */
@@ -187,6 +201,7 @@ struct build {
     struct outline outline;
     column_vec watched, variables;
     bool steers_infinity; /* a parameter that is steered starts out infinite */
+    struct porter porter; /* zeroed if such names are refused */
     struct builder *builder;
 };
 
@@ -323,8 +338,12 @@ void build_require_ticks(struct build *build, struct origin origin, const char *
 void build_note_stop(struct build *build);
 /* The place among a run's attachments that all who ask by this name share. */
 uint32_t build_attachment(struct build *build, const char *name);
+/* An object in the program's arena, at first zeroed, that all who ask by this name share. */
+void *build_common(struct build *build, const char *name, size_t size);
 /* A random stream of its own for whatever has this name. */
 uint32_t build_stream(struct build *build, const char *site);
+/* The same for the next draw from a distribution in a unit. */
+uint32_t build_unit_stream(struct unit *unit, const char *distribution);
 /* Notes that a block never runs out of events, so that the model must have an end. */
 void build_note_endless(struct build *build, const struct block *block);
 

@@ -68,6 +68,8 @@ struct builder {
     struct definition *start_time;
     bool *settings_used;
     struct names attachments;
+    struct names common_names;
+    VEC(void *) commons;   /* beside those */
     struct names measured; /* the ports that have statistics */
 
     VEC(struct signal) signals;

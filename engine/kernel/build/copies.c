@@ -117,7 +117,7 @@ static double evaluate(struct unroller *unroller, const struct array *array,
     vec_push(trial->scratch, &item.attributes, question);
     if (index != NO_INDEX)
         vec_push(trial->scratch, &item.attributes,
-                 (struct attribute){"copy", {.text = numeral(trial->scratch, index)}});
+                 (struct attribute){"copy", .source = {.text = numeral(trial->scratch, index)}});
     struct block asker = {.item = &item,
                           .id = array->id,
                           .name = question.name,
@@ -138,7 +138,8 @@ static void count_copies(struct unroller *unroller, struct array *array)
     struct source source = item_source(&array->blocks.items[0]->item, "instances");
     source.origin.part = "count"; /* as MXL calls it */
     array->scope = names_member(unroller->trial, array->id)->named.block->scope;
-    double count = evaluate(unroller, array, (struct attribute){"count", source}, NO_INDEX);
+    double count =
+        evaluate(unroller, array, (struct attribute){"count", .source = source}, NO_INDEX);
     double items = 0;
     vec_each (const struct graph_block *const, block, &array->blocks)
         items += 1 + (double)(*block)->port_count;
@@ -192,7 +193,7 @@ static void add_copy(struct unroller *unroller, const struct array *array, uint3
         redirect(unroller, &item, "outer", array, copy);
         if (block == array->blocks.items)
             *attribute_of(&item, "instances") =
-                (struct attribute){"copy", {numeral(unroller->arena, copy), item.origin}};
+                (struct attribute){"copy", .source = {numeral(unroller->arena, copy), item.origin}};
         add_block(unroller, unroller->result, *block, item);
     }
 }
@@ -235,9 +236,9 @@ static struct span span_of(struct unroller *unroller, struct end end, uint32_t r
 {
     if (!end.index.text)
         return (struct span){0, end.array ? end.array->count : 1};
-    double index =
-        end.runs ? running
-                 : evaluate(unroller, end.array, (struct attribute){"index", end.index}, running);
+    double index = end.runs ? running
+                            : evaluate(unroller, end.array,
+                                       (struct attribute){"index", .source = end.index}, running);
     if (index >= 0 && index < end.array->count)
         return (struct span){(uint32_t)index, (uint32_t)index + 1};
     bool follows = running != NO_INDEX && !end.runs && strstr(end.index.text, "index");

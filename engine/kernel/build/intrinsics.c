@@ -176,9 +176,10 @@ uint32_t build_stream(struct build *build, const char *site)
 
 /* A stream is known by its element, the attribute, the distribution, and how many calls of that
  * one come before it there. So nothing written elsewhere can change its numbers. */
-static uint32_t add_stream(struct placed_unit *place, const char *distribution)
+uint32_t build_unit_stream(struct unit *unit, const char *distribution)
 {
-    struct arena *arena = place->unit.arena;
+    struct placed_unit *place = placed(unit);
+    struct arena *arena = unit->arena;
     uint32_t number = names_add(&place->draws, distribution);
     if (number == place->draw_counts.count)
         vec_push(arena, &place->draw_counts, 0);
@@ -195,7 +196,7 @@ static struct operand compile_draw(struct unit *unit, const struct node *call, c
     if (!compile_arguments(unit, call, distribution->signature, distribution->parameters,
                            arguments))
         return operand_faulty();
-    struct native_call native = {draw, distribution, add_stream(placed(unit), distribution->name),
+    struct native_call native = {draw, distribution, build_unit_stream(unit, distribution->name),
                                  call->origin};
     if (same(distribution->name, "exponential") && arguments[0].constant &&
         isfinite(arguments[0].value) && arguments[0].value >= 0)

@@ -145,6 +145,11 @@ uint32_t build_entrance(struct build *build, const char *name, const char **comp
     uint32_t index = name_cut_index(path);
     struct named named = build_find_by_path(build, path);
     const struct definition *definition = named.definition;
+    if (build->porter.admit && (!definition || build_why_fixed(build, definition))) {
+        vec_push(build->arena, &program->entrances,
+                 build->porter.admit(build, build->porter.self, name));
+        return (uint32_t)program->entrances.count - 1;
+    }
     if (named.port && !definition)
         *complaint = "it is a port within the model, and no parameter or variable";
     if (!definition) {

@@ -126,9 +126,23 @@ static struct source required_source(struct unit *unit, const struct item *item,
     return source;
 }
 
+static struct operand compile_foreign(struct unit *unit, const struct attribute *code,
+                                      enum type type)
+{
+    const struct language *const *language = build_of(unit)->options->languages;
+    for (; language && *language; language++)
+        if (same((*language)->name, code->language))
+            return (*language)->compile(unit, code->source, type);
+    diag_error(unit->diag, code->source.origin, "unknown language '%s'", code->language);
+    return operand_faulty();
+}
+
 struct operand build_attribute(struct unit *unit, const struct item *item, const char *name,
                                enum type type, const char *fallback)
 {
+    const struct attribute *attribute = item_attribute(item, name);
+    if (attribute && attribute->language)
+        return compile_foreign(unit, attribute, type);
     struct source source = required_source(unit, item, name, fallback);
     if (!source.text)
         return operand_faulty();
@@ -218,8 +232,11 @@ struct formula build_action(struct build *build, const struct block *block,
     if (!item_text(block->item, name))
         return NO_FORMULA;
     struct unit *unit = build_unit(build, block, scope, name, NULL);
-    vec_each (const struct attribute, attribute, &block->item->attributes)
-        if (same(attribute->name, name))
+    vec_each (const struct attribute, attribute, &block->item->attributes) {
+        if (same(attribute->name, name) && attribute->language)
+            compile_foreign(unit, attribute, TYPE_NOTHING);
+        else if (same(attribute->name, name))
             compile_statement(unit, parse_statements(unit->arena, attribute->source, unit->diag));
+    }
     return build_formula(unit, operand_nothing());
 }

@@ -104,7 +104,7 @@ const struct typed_statement *read_typed(struct debug_call *call, struct draft *
         if (same(name, "id"))
             typed->label = source.text;
         else
-            vec_push(arena, &typed->item.attributes, (struct attribute){name, source});
+            vec_push(arena, &typed->item.attributes, (struct attribute){name, .source = source});
     }
     if (typed->label)
         typed->written = arena_strdup(

@@ -1,0 +1,324 @@
+/* The kind of block for a session, which is the mailroom of its chart. */
+#include "ext/javascript/session.h"
+
+#include "kernel/witness/witness.h"
+
+static void tell(struct run *run, const struct session *session, const char *method,
+                 struct argument argument)
+{
+    realm_call(run, session->realm, method, TYPE_NOTHING, argument, NO_ARGUMENT);
+}
+
+/* ---- The mailroom --------------------------------------------------------------------------- */
+
+static void raise_letter(struct run *run, const void *self, const char *name)
+{
+    tell(run, self, "raise", (struct argument){.text = name});
+}
+
+static const char *open_next(struct run *run, const void *self)
+{
+    return realm_ask(run, ((const struct session *)self)->realm, "openNext");
+}
+
+static void ignore_letter(struct run *run, const void *self)
+{
+    tell(run, self, "ignore", NO_ARGUMENT);
+}
+
+static bool come_to_rest(struct run *run, const void *self)
+{
+    return start_invocations(run, self);
+}
+
+static void close_session(struct run *run, const void *self)
+{
+    tell(run, self, "close", NO_ARGUMENT);
+}
+
+static const struct mailroom mailroom = {raise_letter, open_next, ignore_letter, come_to_rest,
+                                         close_session};
+
+/* ---- Letters from outside ------------------------------------------------------------------- */
+
+static void deliver(struct run *run, const void *self, double unused)
+{
+    (void)unused;
+    const struct session *session = self;
+    const char *name = realm_ask(run, session->realm, "openExternal");
+    if (!name)
+        return;
+    double sender = session->invocations.count ? realm_call(run, session->realm, "findSender",
+                                                            TYPE_NUMBER, NO_ARGUMENT, NO_ARGUMENT)
+                                               : -1;
+    if (sender >= 0)
+        run_value(run, session->invocations.items[(size_t)sender]->finalize);
+    chart_receive_letter(run, session->chart, name);
+}
+
+static void time_out(struct run *run, const void *self, double ticket)
+{
+    const struct session *session = self;
+    agenda_remove(run, &session->delayed, ticket);
+    tell(run, session, "dispatchDelayed", number_argument(ticket));
+}
+
+static bool is_awaited(const struct run *run, const void *self, double ticket)
+{
+    return agenda_holds(run, &((const struct session *)self)->delayed, ticket);
+}
+
+static void end_session(struct run *run, const void *self, double unused)
+{
+    (void)unused;
+    tell(run, self, "end", NO_ARGUMENT);
+}
+
+/* What makes letters of one name: an input of the machine's block, or a row of a file of inputs. */
+struct slot {
+    const struct session *session;
+    const char *name;
+    enum type type;
+};
+
+static void word_arrival(struct account *account, const void *about)
+{
+    account_say(account, "The event %s came", ((const struct slot *)about)->name);
+    account_rule(account, "from outside");
+}
+
+static void post_value(struct run *run, const void *self, double value)
+{
+    const struct slot *slot = self;
+    realm_call(run, slot->session->realm, "postValue", TYPE_NOTHING,
+               (struct argument){.text = slot->name},
+               (struct argument){slot->type, .value = value});
+}
+
+static void post_text(struct run *run, const void *self, double text)
+{
+    const struct slot *slot = self;
+    if (run->witness)
+        run_testify(run, (struct fact){OUTCOME_DONE, slot->session->chart->owner,
+                                       .words = word_arrival, .about = slot});
+    realm_call(run, slot->session->realm, "postText", TYPE_NOTHING,
+               (struct argument){.text = slot->name},
+               (struct argument){TYPE_STRING, .value = text});
+}
+
+/* ---- The host ------------------------------------------------------------------------------- */
+
+/* post(), once for each letter that has joined the external queue. */
+static duk_ret_t post_letter(duk_context *context)
+{
+    run_post(heap_of(context)->run, ((const struct session *)native_self(context))->deliverer, 0);
+    return 0;
+}
+
+/* wake(), for an internal letter that has come while the machine rests. */
+static duk_ret_t wake_chart(duk_context *context)
+{
+    run_set(heap_of(context)->run, ((const struct session *)native_self(context))->chart->raised,
+            0);
+    return 0;
+}
+
+/* schedule(delay), which returns a ticket. */
+static duk_ret_t schedule_letter(duk_context *context)
+{
+    const struct session *session = native_self(context);
+    struct run *run = heap_of(context)->run;
+    double ticket = agenda_add(run, &session->delayed);
+    run_schedule_after(run, duk_require_number(context, 0), PRIORITY_NORMAL, session->timer,
+                       ticket);
+    duk_push_number(context, ticket);
+    return 1;
+}
+
+/* unschedule(ticket) */
+static duk_ret_t unschedule_letter(duk_context *context)
+{
+    const struct session *session = native_self(context);
+    agenda_remove(heap_of(context)->run, &session->delayed, duk_require_number(context, 0));
+    return 0;
+}
+
+/* isActive(state) */
+static duk_ret_t is_active(duk_context *context)
+{
+    const struct session *session = native_self(context);
+    const struct run *run = heap_of(context)->run;
+    uint32_t known = names_find(&session->state_names, text_at(context, 0));
+    const struct state *state =
+        known == NO_INDEX ? NULL : session->chart->states.items[session->states.items[known]];
+    duk_push_boolean(context, state && state->sort != SORT_HISTORY &&
+                                  run->cell[run->program->channels.items[state->active].cell] != 0);
+    return 1;
+}
+
+static const struct native session_natives[] = {
+    {"post", post_letter},         {"wake", wake_chart},
+    {"schedule", schedule_letter}, {"unschedule", unschedule_letter},
+    {"isActive", is_active},       {"choose", choose_candidate},
+    {"parse", parse_document},     {0}};
+
+/* The object through which the sessions of a heap find each other. */
+static void push_exchange(duk_context *context)
+{
+    duk_push_heap_stash(context);
+    if (!duk_get_prop_literal(context, -1, "exchange")) {
+        duk_pop(context);
+        duk_push_bare_object(context);
+        duk_dup_top(context);
+        duk_put_prop_literal(context, -3, "exchange");
+    }
+    duk_remove(context, -2);
+}
+
+static void push_charter(duk_context *context, const struct session *session)
+{
+    duk_push_bare_object(context);
+    push_text(context, session->name);
+    duk_put_prop_literal(context, -2, "name");
+    duk_push_boolean(context, session->is_invoked);
+    duk_put_prop_literal(context, -2, "isInvoked");
+    duk_push_array(context);
+    vec_each (struct invocation *const, each, &session->invocations) {
+        duk_push_bare_object(context);
+        push_text(context, (*each)->state_name);
+        duk_put_prop_literal(context, -2, "state");
+        duk_push_boolean(context, (*each)->forwards);
+        duk_put_prop_literal(context, -2, "forwards");
+        duk_put_prop_index(context, -2, (*each)->number);
+    }
+    duk_put_prop_literal(context, -2, "invocations");
+}
+
+static void open_session(duk_context *context, const void *extension)
+{
+    const struct session *session = extension;
+    const struct workshop *workshop = session->realm->workshop;
+    duk_idx_t steward = duk_get_top_index(context), host = steward - 1;
+    add_natives(context, host, session_natives, session);
+    push_bytecode(context, workshop->session_script);
+    duk_push_global_object(context);
+    duk_dup(context, host);
+    duk_dup(context, steward);
+    push_exchange(context);
+    push_charter(context, session);
+    push_bytecode(context, workshop->document_script);
+    duk_call(context, 6);
+    duk_pop(context);
+}
+
+/* ---- The block ------------------------------------------------------------------------------ */
+
+static void declare_session(struct build *build, struct block *block)
+{
+    struct session *session = block->data = arena_make(build->arena, struct session);
+    struct chart_plan *whole = machine_of(build, block);
+    struct realm *realm = session->realm = realm_of(build, block->scope);
+    struct workshop *workshop = realm->workshop;
+    if (!workshop->session_script.data) {
+        workshop->session_script = js_compile_script(workshop->compiler, build->arena, "session");
+        workshop->document_script = js_compile_script(workshop->compiler, build->arena, "document");
+    }
+    if (whole && (whole->chart->mailroom || whole->states.count > 1))
+        build_error(build, block_origin(block), "a session must follow its chart at once");
+    else if (whole)
+        session->chart = whole->chart;
+    if (!session->chart)
+        return;
+    const char *name = item_text(block->item, "label");
+    session->name = name ? arena_strdup(build->arena, name) : "";
+    session->is_invoked = block->scope->scope && block->scope->scope->kind == &invoked_kind;
+    block->owner = block->scope->owner;
+    whole->chart->mailroom = &mailroom;
+    whole->chart->mail = realm->extension = session;
+    realm->extend = open_session;
+    /* What is hooked first stops last: here after the exit code of all states. */
+    build_at(build, block, MOMENT_STOP, end_session, session);
+}
+
+static void add_state_name(struct build *build, struct session *session, const char *name,
+                           const struct state *state)
+{
+    if (names_add(&session->state_names, name) == session->states.count)
+        vec_push(build->arena, &session->states, state->number);
+}
+
+static void name_states(struct build *build, struct session *session,
+                        const struct chart_plan *whole)
+{
+    session->state_names.arena = build->arena;
+    for (size_t i = 1; i < whole->states.count; i++)
+        add_state_name(build, session, state_given_name(whole->states.items[i]),
+                       whole->states.items[i]->state);
+    for (size_t i = 1; i < whole->states.count; i++)
+        add_state_name(build, session, whole->states.items[i]->block->name,
+                       whole->states.items[i]->state);
+}
+
+static struct slot *add_slot(struct build *build, const struct block *block, const char *name,
+                             enum type type)
+{
+    struct slot *slot = arena_make(build->arena, struct slot);
+    *slot = (struct slot){block->data, arena_strdup(build->arena, name), .type = type};
+    return slot;
+}
+
+static void listen_to_input(struct build *build, const struct block *block, struct port *port)
+{
+    struct named named = {.port = port};
+    struct operand nature = build_symbol(build, named).operand;
+    const char *label = item_text(port->item, "label");
+    if (nature.smooth || nature.length || nature.type == TYPE_UNKNOWN)
+        return;
+    struct slot *slot =
+        add_slot(build, block, label && *label && !strpbrk(label, " \t\n") ? label : port->name,
+                 nature.type);
+    build_on(build, block, named, build_handler(build, block, post_value, slot),
+             port->item->origin);
+}
+
+static bool is_awaited_by_any(const struct chart *chart, const char *name)
+{
+    vec_each (const struct state *const, state, &chart->states)
+        vec_each (const struct reaction, reaction, &(*state)->reactions)
+            if (reaction->descriptor && descriptor_matches(reaction->descriptor, name))
+                return true;
+    return false;
+}
+
+static struct entrance admit_letters(struct build *build, void *self, const char *name)
+{
+    const struct block *block = self;
+    const struct session *session = block->data;
+    struct slot *slot = add_slot(build, block, name, TYPE_STRING);
+    if (!session->invocations.count && !is_awaited_by_any(session->chart, name))
+        diag_warning(build->diag, block_origin(block), "no transition waits for the input '%s'",
+                     name);
+    return (struct entrance){slot->name, TYPE_STRING, build_handler(build, block, post_text, slot),
+                             .is_setting = false};
+}
+
+static void build_session(struct build *build, struct block *block)
+{
+    struct session *session = block->data;
+    const struct block *scope = block->scope;
+    if (!session->chart)
+        return;
+    name_states(build, session, machine_of(build, block));
+    session->deliverer = build_handler(build, block, deliver, session);
+    session->timer = build_handler(build, block, time_out, session);
+    build->program->handlers.items[session->timer].stands = is_awaited;
+    build_agenda(build, block, &session->delayed, 0);
+    for (struct port *port = scope->ports; port < scope->ports + scope->port_count; port++)
+        if (port_is_input(port))
+            listen_to_input(build, block, port);
+    if (!scope->scope)
+        build->porter = (struct porter){admit_letters, block};
+}
+
+const struct kind session_kind = {"session", "", .testifies = true, .declare = declare_session,
+                                  .build = build_session};
