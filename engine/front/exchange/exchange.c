@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "front/exchange/pnml/pnml.h"
+#include "front/exchange/scxml/scxml.h"
 #include "front/exchange/xmile/xmile.h"
 #include "front/tidy.h"
 #include "front/xml_parse.h"
@@ -9,6 +10,7 @@
 
 static const struct foreign_format *const formats[] = {
     &pnml_format,
+    &scxml_format,
     &xmile_format,
     NULL,
 };
