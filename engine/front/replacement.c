@@ -50,7 +50,7 @@ static const char *name_of(struct arena *arena, const xmlNode *member)
     if (is_equation(member))
         return arena_format(arena, "(equation of %s)", xml_get(member, "var"));
     if (xml_is(member, "script"))
-        return "(script)";
+        return xml_is(member->parent, "fsm") ? "(script of the machine)" : "(script)";
     return xml_get(member, "name") ? xml_get(member, "name") : xml_get(member, "id");
 }
 

@@ -198,6 +198,11 @@ def test_every_format_passes_through_pipes(rube, kind):
         json.loads(rube("run", file, *options).stdout)["statistics"]
 
 
+def test_a_chart_is_read_from_a_pipe(rube):
+    chart = '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0"><state id="A"/></scxml>'
+    assert json.loads(rube("run", "-", "--format", "json", input=chart).stdout)["active"] == ["A"]
+
+
 def test_dot_passes_through_a_pipe(rube):
     graph = piped(rube, f"<mxl>{MACHINE}</mxl>".encode(), "convert", "-", "-o", "dot:-")
     assert graph.startswith(b"digraph") and b"->" in graph

@@ -169,6 +169,14 @@ def test_a_net_is_a_component(rube):
     assert (found["place.n[0].B.final"], found["place.n[1].B.final"]) == (3, 3)
 
 
+def test_a_chart_keeps_its_own_script_and_data(rube):
+    (rube.folder / "c.scxml").write_text("""<scxml xmlns="http://www.w3.org/2005/07/scxml"
+        version="1.0" datamodel="ecmascript"><script>var n = 2;</script>
+        <state id="A"><transition cond="++n == 3" target="B"/></state><state id="B"/></scxml>""")
+    body = block("c.scxml", "<script>print(1)</script>") + block("c.scxml", name="b")
+    assert [name[0] + name[-1] for name in rube.results(body)["active"]] == ["aB", "bB"]
+
+
 COUNTER = """<param name="h" value="1/2"/><var name="n"/>
 <continuous><difference var="n" value="n + 1"/></continuous>"""
 
