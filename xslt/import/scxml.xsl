@@ -9,10 +9,13 @@
                 xmlns:func="http://exslt.org/functions" xmlns:str="http://exslt.org/strings"
                 xmlns:s="http://www.w3.org/2005/07/scxml" xmlns:sc="urn:rube:scxml"
                 xmlns:exsl="http://exslt.org/common" xmlns:host="urn:rube:host:1" xmlns="urn:rube:mxl:1"
-                extension-element-prefixes="func" exclude-result-prefixes="exsl s sc str host">
+                xmlns:geo="urn:rube:geometry"
+                extension-element-prefixes="func" exclude-result-prefixes="geo exsl s sc str host">
   <xsl:include href="scxml-content.xsl"/>
   <xsl:include href="scxml-data.xsl"/>
   <xsl:include href="scxml-losses.xsl"/>
+  <xsl:include href="scxml-geometry.xsl"/>
+  <xsl:include href="geometry.xsl"/>
 
   <xsl:key name="state" match="s:state | s:parallel | s:final | s:history"
            use="concat(generate-id(ancestor::s:scxml[1]), ' ', @id)"/>
@@ -27,6 +30,7 @@
         </xsl:if>
         <xsl:apply-templates select="." mode="losses"/>
         <xsl:apply-templates select="."/>
+        <xsl:call-template name="scene"/>
       </xsl:for-each>
     </mxl>
   </xsl:template>
