@@ -7,6 +7,7 @@
 #include "front/exchange/host.h"
 #include "front/exchange/scxml/references.h"
 #include "front/exchange/scxml/scxml.h"
+#include "front/exchange/scxml/write.h"
 #include "front/xml_parse.h"
 
 #include <jansson.h>
@@ -170,4 +171,4 @@ static xmlDoc *scxml_to_mxl(struct exchange *job, xmlDoc *source)
                : NULL;
 }
 
-const struct foreign_format scxml_format = {"scxml", scxml_to_mxl, NULL};
+const struct foreign_format scxml_format = {"scxml", scxml_to_mxl, scxml_from_mxl};
