@@ -41,6 +41,35 @@ LAKE = """<variables>
     <flow name="rain"><eqn>rate_of_flow</eqn></flow>
     <flow name="river"><eqn>Lake * rate_of_flow</eqn></flow>
     <aux name="rate of flow"><eqn>0.5</eqn></aux></variables>"""
+QT = """<scxml xmlns="http://www.w3.org/2005/07/scxml" xmlns:qt="http://www.qt.io/2015/02/scxml-ext"
+       version="1.0" initial="off">
+  <qt:editorinfo initialGeometry="-20;100;-20;-20;40;40"/>
+  <state id="off"><qt:editorinfo geometry="100;100;-60;-50;120;100"/>
+    <transition event="go" target="on"/></state>
+  <state id="on" initial="idle">
+    <qt:editorinfo geometry="400;100;-100;-90;400;200" initialGeometry="0;-50;-20;-20;40;40"/>
+    <state id="idle"><qt:editorinfo geometry="0;30;-60;-50;120;100"/>
+      <transition event="work" target="busy"/></state>
+    <state id="busy"><qt:editorinfo geometry="200;30;-60;-50;120;100"/>
+      <transition event="stop" target="off">
+        <qt:editorinfo startTargetFactors="75;50" localGeometry="0;150;-530;150"/>
+      </transition></state>
+  </state>
+</scxml>"""
+SCXMLGUI = """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" initial="off">
+  <!-- node-size-and-position x=0 y=0 w=800 h=400 -->
+  <state id="off"><!--   node-size-and-position x=40.0 y=50.0 w=120.0 h=100.0  -->
+    <transition event="go" target="on"/></state>
+  <state id="on" initial="idle"><!-- node-size-and-position x=300 y=10 w=400 h=200 -->
+    <state id="idle"><!-- node-size-and-position x=40 y=70 w=120 h=100 -->
+      <transition event="work" target="busy"><!-- edge-path [busy] x=200 y=50 --></transition>
+    </state>
+    <state id="busy"><!-- node-size-and-position x=240 y=70 w=120 h=100 -->
+      <transition event="stop" target="off">
+        <!-- edge-path [off]  x=630 y=280 x=100 y=280 pointx=0 pointy=0 offsetx=5 offsety=5 -->
+      </transition></state>
+  </state>
+</scxml>"""
 
 
 def write(rube, name, text):
@@ -118,3 +147,21 @@ def test_xmile_without_a_view_is_laid_out_along_its_flows(rube):
     assert along == sorted(along)
     assert {"rate_of_flow-rain", "rate_of_flow-river"} <= set(drawn.groups)
     assert "rate_of_flow-Sea" not in drawn.groups
+
+
+@pytest.mark.parametrize("text", [QT, SCXMLGUI], ids=["Qt Creator", "scxmlgui"])
+def test_scxml(rube, load, text):
+    drawn = Diagram(rube, load("scxml", text), "off")
+    assert list(map(drawn.at, ["on", "idle", "busy"])) == [(400, 10), (300, 30), (500, 30)]
+    assert (drawn.size("on"), drawn.size("idle")) == ((400, 200), (120, 100))
+    assert {(530, 180), (0, 180)} <= set(drawn.course("busy-off"))
+    if text == QT:
+        assert drawn.course("busy-off")[0] == pytest.approx((530, 81), abs=1)
+        assert {(-120, 0), (300, -50)} == set(drawn.dots())
+    else:
+        assert (400, -40) in drawn.course("idle-busy")
+
+
+def test_a_chart_without_positions_is_written_without(rube):
+    rube.write('<fsm><state id="A"/></fsm>')
+    assert "editorinfo" not in rube("convert", "m.mxl", "-o", "scxml:-").stdout

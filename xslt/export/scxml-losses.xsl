@@ -31,6 +31,9 @@
 
   <!-- What is carried -->
 
+  <xsl:template priority="1" match="m:scene[m:diagram][not(@*[name() != 'origin'] or
+                                    *[not(self::m:diagram)] or */m:sign or */m:arrow)]"/>
+
   <xsl:template match="m:fsm | m:state | m:parallel | m:final | m:history | m:invoke
                        | m:invoke/m:block[m:fsm/@lang = 'javascript']">
     <xsl:apply-templates select="@lang | *"/>

@@ -4,9 +4,14 @@
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:m="urn:rube:mxl:1" xmlns:host="urn:rube:host:1"
                 xmlns:exsl="http://exslt.org/common" xmlns:str="http://exslt.org/strings"
-                xmlns="http://www.w3.org/2005/07/scxml" exclude-result-prefixes="m host exsl str">
+                xmlns:func="http://exslt.org/functions" xmlns:math="http://exslt.org/math"
+                xmlns:geo="urn:rube:geometry" xmlns="http://www.w3.org/2005/07/scxml"
+                extension-element-prefixes="func" exclude-result-prefixes="m host exsl str math geo">
 
   <xsl:include href="scxml-code.xsl"/>
+  <xsl:include href="scxml-geometry.xsl"/>
+  <xsl:include href="geometry.xsl"/>
+  <xsl:include href="points.xsl"/>
 
   <!-- A chart is known by the id that XSLT gives its outermost <fsm>. -->
   <xsl:key name="state" match="m:state | m:parallel | m:final | m:history"
@@ -40,6 +45,7 @@
         <xsl:attribute name="initial"><xsl:call-template name="default-states"/></xsl:attribute>
       </xsl:if>
       <xsl:apply-templates select="../m:title | ../m:description | m:description" mode="note"/>
+      <xsl:apply-templates select="." mode="editorinfo"/>
       <xsl:copy-of select="$body"/>
     </scxml>
   </xsl:template>
@@ -112,6 +118,7 @@
         <xsl:attribute name="initial"><xsl:call-template name="default-states"/></xsl:attribute>
       </xsl:if>
       <xsl:apply-templates select="(. | m:fsm)/m:description" mode="note"/>
+      <xsl:apply-templates select="." mode="editorinfo"/>
       <xsl:for-each select="$start">
         <initial><xsl:apply-templates select="." mode="default"/></initial>
       </xsl:for-each>
@@ -137,6 +144,7 @@
     <history>
       <xsl:attribute name="id"><xsl:apply-templates select="." mode="id"/></xsl:attribute>
       <xsl:copy-of select="@type"/>
+      <xsl:apply-templates select="." mode="editorinfo"/>
       <xsl:apply-templates select="." mode="default"/>
     </history>
   </xsl:template>
@@ -186,6 +194,7 @@
       </xsl:if>
       <xsl:copy-of select="@type"/>
       <xsl:apply-templates select="m:as" mode="content"/>
+      <xsl:apply-templates select="." mode="editorinfo"/>
     </transition>
   </xsl:template>
 
