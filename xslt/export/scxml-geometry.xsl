@@ -44,6 +44,13 @@
     <func:result select="concat(round(100 * $x) div 100 + 0, ';', round(100 * $y) div 100 + 0)"/>
   </func:function>
 
+  <!-- Qt Creator lays a chart out anew unless it names a version. This is the editor's first. -->
+  <xsl:template name="editor-version">
+    <xsl:if test="descendant::*[@id][geo:node(.)]">
+      <xsl:attribute name="qt:editorversion" namespace="{$qt}">4.2.0</xsl:attribute>
+    </xsl:if>
+  </xsl:template>
+
   <!-- Of a chart or a state. Its point is its middle, from that of the nearest state around it. -->
   <xsl:template match="*" mode="editorinfo">
     <xsl:variable name="node" select="geo:node(.)"/>

@@ -44,6 +44,7 @@
       <xsl:if test="@initial or parent::m:mxl[$is-wrapped]">
         <xsl:attribute name="initial"><xsl:call-template name="default-states"/></xsl:attribute>
       </xsl:if>
+      <xsl:call-template name="editor-version"/>
       <xsl:apply-templates select="../m:title | ../m:description | m:description" mode="note"/>
       <xsl:apply-templates select="." mode="editorinfo"/>
       <xsl:copy-of select="$body"/>
