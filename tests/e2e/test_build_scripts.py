@@ -179,7 +179,7 @@ NET = """<petri><place id="A" tokens="2"/><place id="B"/><transition id="t" afte
 TANK = """<var name="x"/><continuous><rate var="x" value="2"/></continuous>
 <simulation end="3" step="1" solver="euler"/>"""
 SOURCES = {"mxl": MACHINE, "dxl": MACHINE, "svg": MACHINE, "x3d": MACHINE, "glb": MACHINE,
-           "pnml": NET, "xmile": TANK,
+           "scxml": MACHINE, "pnml": NET, "xmile": TANK,
            "gps": '<gpss><generate every="1"/><terminate/></gpss><simulation end="3"/>'}
 
 
@@ -196,11 +196,6 @@ def test_every_format_passes_through_pipes(rube, kind):
     options = "--until", "3", "--format", "json"
     assert json.loads(piped(rube, written, "run", "-", *options))["statistics"] == \
         json.loads(rube("run", file, *options).stdout)["statistics"]
-
-
-def test_a_chart_is_read_from_a_pipe(rube):
-    chart = '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0"><state id="A"/></scxml>'
-    assert json.loads(rube("run", "-", "--format", "json", input=chart).stdout)["active"] == ["A"]
 
 
 def test_dot_passes_through_a_pipe(rube):
