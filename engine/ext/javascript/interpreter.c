@@ -4,12 +4,14 @@
 
 #include "ext/javascript/hooks.h"
 
+enum { STEPS_PER_CALL = 8 };
+
 #define HEAP_OF(thread) ((thread)->heap->heap_udata)
 
 #define DUK_USE_INTERRUPT_COUNTER
 #define DUK_USE_EXEC_TIMEOUT_CHECK(heap) heap_spend(heap, DUK_HTHREAD_INTCTR_DEFAULT)
 /* Calls and regular expressions ask this, and always have the thread at hand by that name. */
-#define DUK_USE_NATIVE_STACK_CHECK() heap_spend(HEAP_OF(thr), 1)
+#define DUK_USE_NATIVE_STACK_CHECK() heap_spend(HEAP_OF(thr), STEPS_PER_CALL)
 
 #define DUK_USE_GET_RANDOM_DOUBLE(heap) heap_draw(heap)
 

@@ -352,7 +352,8 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
         ignore: function () {
             var fault = current && current.fault;
             if (current && fault)
-                host.report(fault.piece, fault.line, "no transition takes " + current.name + " (" + fault.message + ")", false);
+                host.report(fault.piece, fault.line,
+                            "no transition takes " + current.name + " (" + fault.message + ")", false);
         },
 
         revoke: function (number) {
@@ -361,8 +362,9 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
         },
 
         close: function () {
+            var data = takeResult();
             if (parent && !parent.isRevoked)
-                parent.toParent({ name: "done.invoke." + parent.id, type: "external", link: parent, data: takeResult() });
+                parent.toParent({ name: "done.invoke." + parent.id, type: "external", link: parent, data: data });
             end();
         }
     };
