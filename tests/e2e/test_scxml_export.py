@@ -267,6 +267,9 @@ def leaving(transition, declarations=""):
     (in_javascript("for (var i = 0; i != 2; i++) raise('e');"), "'raise()'"),
     (in_javascript("log('', exponential(1));"), "'exponential'"),
     (on_entry("1").replace("<entry>", '<entry lang="javascript">'), "one language"),
+    ('<fsm lang="javascript"><state id="A"><invoke id="i"><block id="b"><fsm lang="javascript">'
+     '<state id="B"><transition after="1" to="B"/></state></fsm></block></invoke></state></fsm>',
+     "invoked chart"),
     (in_javascript("log('at', time);"), "'time'"),
     (in_javascript("send({event: 'e', id: 'a' + 1});"), "an id"),
 ])
@@ -291,7 +294,7 @@ def test_javascript_is_split_as_its_compiler_would(rube):
         else if (n) { log('no') } else ;
         do n++; while (false)
         try { n++ } catch (e) {} finally { n++ }
-        function twice(x) { return 2 * x }
+        function twice(log) { return 2 * log }
         print(n, text.length)""", '<var name="n" lang="javascript" value="0"/>')
     chart = export(rube, rube.write(body))
     assert [element.tag.removeprefix(NS) for element in chart.find(f".//{NS}onentry")] == \

@@ -71,6 +71,13 @@
     </xsl:call-template>
   </xsl:template>
 
+  <xsl:template priority="2" match="m:invoke//m:param | m:invoke//m:enum | m:invoke//m:function
+      | m:invoke//m:var[not(@lang = 'javascript')] | m:invoke//m:transition[@after or @when]">
+    <xsl:call-template name="refuse">
+      <xsl:with-param name="why"> in an invoked chart, unless all of it is JavaScript</xsl:with-param>
+    </xsl:call-template>
+  </xsl:template>
+
   <xsl:template match="m:during">
     <xsl:call-template name="refuse">
       <xsl:with-param name="why">, since it has no ticks; loop through a state with 'after'</xsl:with-param>

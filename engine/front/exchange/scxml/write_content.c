@@ -388,8 +388,12 @@ static void add_counterpart(struct content *content, xmlNode *element)
 
 void add_executable_content(struct exchange *job, xmlNode *mxl, const struct names *lacking)
 {
-    struct content content = {job->arena, job->diag, lacking, .data.arena = job->arena,
-                              .own.arena = job->arena};
+    struct content content = {job->arena,
+                              job->diag,
+                              lacking,
+                              .data.arena = job->arena,
+                              .own.arena = job->arena,
+                              .globals.arena = job->arena};
     for (xmlNode *element = mxl; element; element = next_in_chart(element, mxl))
         note_names(&content, element);
     for (xmlNode *element = mxl; element; element = next_in_chart(element, mxl))

@@ -19,7 +19,8 @@ struct content {
     rube_diagnostics *diag;
     const struct names *lacking;
     struct names data;    /* that the charts declare */
-    struct names own;     /* all names that their code defines */
+    struct names own;     /* all names that their code defines, in whatever scope */
+    struct names globals; /* of those, the ones that hide a function of the host everywhere */
     struct source source; /* the code at hand */
     unsigned depth;
 };

@@ -29,12 +29,14 @@ static bool is_prefixed(const struct js_token *token, struct phrase code)
     return token - code.first >= 2 && js_token_is(token - 1, ".") && js_token_is(token - 2, "_x");
 }
 
-static void note_name(struct content *content, const struct js_token *token)
+static void note_name(struct content *content, const struct js_token *token, bool is_global)
 {
-    names_add(&content->own, js_token_text(content->arena, token));
+    const char *name = js_token_text(content->arena, token);
+    names_add(&content->own, name);
+    if (is_global)
+        names_add(&content->globals, name);
 }
 
-/* Scopes are ignored: a name that is defined anywhere is taken to be the user's everywhere. */
 void note_own_names(struct content *content, struct phrase code)
 {
     bool is_in_heading = false;
@@ -45,20 +47,23 @@ void note_own_names(struct content *content, struct phrase code)
         bool is_assigned = js_token_is(token + 1, "=") && !js_token_is(last, ".");
         if (token->kind == JS_NAME &&
             (is_in_heading || is_assigned || js_token_is(last, "var") || is_prefixed(token, code)))
-            note_name(content, token);
+            note_name(content, token, token->depth == 0 || is_prefixed(token, code));
     }
 }
 
-static bool is_own(const struct content *content, const struct js_token *token)
+static bool is_among(const struct content *content, const struct names *names,
+                     const struct js_token *token)
 {
-    return names_find(&content->own, js_token_text(content->arena, token)) != NO_INDEX;
+    return names_find(names, js_token_text(content->arena, token)) != NO_INDEX;
 }
 
 bool is_host_call(const struct content *content, struct phrase phrase, const char *name,
                   phrase_vec *arguments)
 {
     return phrase_is_call(content->arena, phrase, name, arguments) &&
-           (js_token_is(phrase.first, "_x") || !is_own(content, phrase.first));
+           (js_token_is(phrase.first, "_x") ||
+            !(is_among(content, &content->globals, phrase.first) ||
+              is_among(content, &content->data, phrase.first)));
 }
 
 const char *host_call_string(const struct content *content, struct phrase phrase, const char *name)
@@ -75,7 +80,7 @@ static void check_name(const struct content *content, const struct js_token *tok
     const struct js_token *last = token > code.first ? token - 1 : code.end;
     bool is_member = last != code.end && js_token_is(last, ".");
     bool is_key = js_token_is(token + 1, ":") && last != code.end && token_is_among(last, " { , ");
-    bool is_free = !is_member && !is_key && !is_own(content, token);
+    bool is_free = !is_member && !is_key && !is_among(content, &content->own, token);
     const char *name = js_token_text(content->arena, token);
     struct phrase place = {token, token + 1};
     if ((is_free || is_prefixed(token, code)) && token_is_among(token, host_functions) &&
