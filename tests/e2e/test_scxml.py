@@ -1,9 +1,12 @@
 """Importing SCXML. What each chart must do follows from the W3C Recommendation."""
 
 import json
+import math
 import xml.etree.ElementTree as ET
 
 import pytest
+
+from support import ROOT
 
 
 def document(body, attributes=""):
@@ -217,7 +220,7 @@ def test_explanations_and_stepping_back_see_the_data(rube):
         </state><final id="b"/>""")
     answer = rube("explain", "c.scxml", "why not b at 2").stdout
     assert "needs n >= 3, but n was 1" in answer
-    session = rube("debug", "c.scxml", input="until 3\nprint n\nback 2\nuntil 2\nprint n\n").stdout
+    session = rube("debug", "c.scxml", input="goto 3\nprint n\ngoto 2\nprint n\n").stdout
     assert [line for line in session.splitlines() if "n = " in line] == ["n = 3", "n = 2"]
 
 
@@ -252,3 +255,15 @@ def test_other_data_models_are_refused(rube):
 def test_a_chart_without_a_namespace_is_read_the_same(rube):
     (rube.folder / "c.xml").write_text(f"<scxml>{entering(say('1'))}</scxml>", encoding="utf-16")
     assert logged(rube, "c.xml") == "0:1"
+
+
+def test_the_reservoir_follows_its_closed_form(rube):
+    """Shut, the lake rises by 4 / 200 a second, to 4 at 50 and 4.2 when one gate opens at 60. With
+    u = sqrt(level) it then takes 400 / 9 * (3 (u0 - u) + 4 ln((3 u0 - 4) / (3 u - 4))) to fall to u."""
+    model = ROOT / "models/reservoir/reservoir.mxl"
+    results = json.loads(rube("run", model, "--until", "100", "--format", "json").stdout)
+    first, last = 4.2 ** 0.5, (results["statistics"]["var.lake.Water.final"] / 200) ** 0.5
+    assert results["active"] == ["keeper.One"]
+    assert results["statistics"]["state.keeper.Closed.time"] == pytest.approx(50)
+    assert 400 / 9 * (3 * (first - last) + 4 * math.log((3 * first - 4) / (3 * last - 4))) \
+        == pytest.approx(40, rel=1e-5)
