@@ -18,7 +18,7 @@ CXXFLAGS ?= -O2
 JOBS     ?= $(shell nproc)
 # Debian's packages for Python are seen only by Debian's own interpreter.
 PYTHON   ?= $(firstword $(wildcard /usr/bin/python3) python3)
-PACKAGES  = libxml-2.0 libxslt libexslt expat librsvg-2.0 glib-2.0 cairo libgvc zlib jansson
+PACKAGES  = libxml-2.0 libxslt libexslt expat librsvg-2.0 glib-2.0 cairo libgvc zlib jansson libzip
 
 # The system is asked when a recipe first needs the answer, since `setup` may have to run before.
 # $(call once,NAME,VALUE) is the value, and makes NAME keep it.

@@ -8,7 +8,7 @@ packages_for() {
     build)
         echo make gcc libc6-dev binutils pkgconf libxml2-dev libxslt1-dev libexpat1-dev librsvg2-dev \
             libglib2.0-dev libcairo2-dev libgraphviz-dev zlib1g-dev libjansson-dev fonts-dejavu-core
-        echo libmicrohttpd-dev duktape-dev
+        echo libmicrohttpd-dev duktape-dev libzip-dev
         ;;
     test)
         echo libcmocka-dev locales python3 python3-pytest python3-pytest-xdist python3-pil \
