@@ -1,5 +1,7 @@
 #include "kernel/events.h"
 
+#include <stdlib.h>
+
 #if defined(__GNUC__)
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
@@ -8,6 +10,44 @@
 
 enum { ARITY = EVENT_LIST_ARITY, CACHE_LINE = 64, FIRST_CAPACITY = 64 };
 
+/* From this length on, the heap is given one part in so many, as a sample of the keys suggests. */
+enum { LONG_LIST = 8192, PARTS = 16, SAMPLE_SIZE = 256 };
+
+static int compare_keys(const void *first, const void *second)
+{
+    const struct event_key *a = first, *b = second;
+    return event_key_precedes(*b, *a) - event_key_precedes(*a, *b);
+}
+
+static struct event_key choose_horizon(const struct event_list *list)
+{
+    if (list->count < LONG_LIST)
+        return EVENT_KEY_NEVER;
+    struct event_key sample[SAMPLE_SIZE];
+    for (size_t i = 0; i < SAMPLE_SIZE; i++)
+        sample[i] = list->keys[i * (list->count / SAMPLE_SIZE)];
+    qsort(sample, SAMPLE_SIZE, sizeof *sample, compare_keys);
+    return sample[SAMPLE_SIZE / PARTS];
+}
+
+/* Makes a new heap of the soonest events, from a list in any order. */
+static void gather_soonest(struct event_list *list)
+{
+    const struct event_key horizon = choose_horizon(list), *keys = list->keys;
+    size_t count = list->count, gathered = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct event_key key = keys[i];
+        if (event_key_precedes(horizon, key))
+            continue;
+        struct event event = list->events[i];
+        event_list_put(list, i, keys[gathered], list->events[gathered]);
+        event_list_rise(list, gathered++, key, event);
+    }
+    list->horizon = horizon;
+    list->later = count - gathered;
+}
+
+/* Places beyond the heap may be among the four, since what they hold is never the least. */
 static size_t least_of_four(const struct event_key *keys, size_t first)
 {
     size_t left = first + event_key_precedes(keys[first + 1], keys[first]);
@@ -20,9 +60,15 @@ static size_t least_of_four(const struct event_key *keys, size_t first)
 void event_list_pop_among_many(struct event_list *list)
 {
     struct event_key *keys = list->keys;
-    size_t count = --list->count, hole = 0;
+    size_t end = --list->count, count = end - list->later, hole = 0;
     struct event_key last = keys[count];
-    keys[count] = EVENT_KEY_NEVER;
+    struct event last_event = list->events[count];
+    event_list_put(list, count, keys[end], list->events[end]);
+    keys[end] = EVENT_KEY_NEVER;
+    if (!count) {
+        gather_soonest(list);
+        return;
+    }
     for (size_t first = 1; first < count; first = ARITY * hole + 1) {
         if (ARITY * (first + ARITY) < count) {
             for (size_t child = first; child < first + ARITY; child++)
@@ -34,7 +80,7 @@ void event_list_pop_among_many(struct event_list *list)
         list->events[hole] = list->events[least];
         hole = least;
     }
-    event_list_rise(list, hole, last, list->events[count]);
+    event_list_rise(list, hole, last, last_event);
 }
 
 /* Room for `count` items of 16 bytes, placed so that item 1 begins a cache line. */
@@ -55,7 +101,10 @@ static void grow(struct event_list *list, struct arena *arena, size_t capacity)
         memcpy(events, list->events, list->count * sizeof *events);
     }
     arena_free(list->storage);
-    *list = (struct event_list){keys, events, list->count, capacity, list->arrivals, storage};
+    list->keys = keys;
+    list->events = events;
+    list->capacity = capacity;
+    list->storage = storage;
 }
 
 void event_list_make_room(struct event_list *list, struct arena *arena,
@@ -65,8 +114,9 @@ void event_list_make_room(struct event_list *list, struct arena *arena,
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++)
         if (is_wanted(context, list->events[i]))
-            event_list_rise(list, kept++, list->keys[i], list->events[i]);
+            event_list_put(list, kept++, list->keys[i], list->events[i]);
     list->count = kept;
+    gather_soonest(list);
     if (2 * kept >= list->capacity)
         grow(list, arena, list->capacity ? 2 * list->capacity : FIRST_CAPACITY);
     for (size_t i = kept; i < list->capacity + ARITY; i++)

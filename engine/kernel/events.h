@@ -1,7 +1,10 @@
 /* The list of pending events: a 4-ary heap, ordered by time, then higher priority, then arrival.
  *
  * The three are packed into one 128-bit key, so the least of four children, which share a cache
- * line, is found without a branch. */
+ * line, is found without a branch.
+ *
+ * A long list would outgrow the caches, so only its soonest events are in the heap. The later ones
+ * follow it in the same arrays, in no order, until the heap runs out. */
 #ifndef RUBE_KERNEL_EVENTS_H
 #define RUBE_KERNEL_EVENTS_H
 
@@ -27,6 +30,8 @@ struct event_list {
     struct event_key *keys;
     struct event *events;
     size_t count, capacity;
+    size_t later;             /* how many of them are not in the heap */
+    struct event_key horizon; /* if any: it precedes those, and no others */
     uint64_t arrivals;
     struct arena *storage;
 };
@@ -93,12 +98,29 @@ static inline void event_list_rise(struct event_list *list, size_t hole, struct 
     events[hole] = event;
 }
 
+static inline void event_list_put(struct event_list *list, size_t place, struct event_key key,
+                                  struct event event)
+{
+    list->keys[place] = key;
+    list->events[place] = event;
+}
+
 /* The list must not be full, and the time must not be NaN. */
 static inline void event_list_push(struct event_list *list, double time, int priority,
                                    struct event event)
 {
     uint64_t order = (uint64_t)(PRIORITY_FIRST - priority) << EVENT_ARRIVAL_BITS | list->arrivals++;
-    event_list_rise(list, list->count++, (struct event_key){event_time_code(time), order}, event);
+    struct event_key key = {event_time_code(time), order};
+    size_t end = list->count++, hole = end - list->later;
+    if (list->later) {
+        if (event_key_precedes(list->horizon, key)) {
+            list->later++;
+            event_list_put(list, end, key, event);
+            return;
+        }
+        event_list_put(list, end, list->keys[hole], list->events[hole]);
+    }
+    event_list_rise(list, hole, key, event);
 }
 
 /* For these the list must not be empty. The first event itself is events[0]. */
@@ -116,8 +138,7 @@ static inline void event_list_pop(struct event_list *list)
         return;
     }
     size_t last = --list->count;
-    list->keys[0] = list->keys[last];
-    list->events[0] = list->events[last];
+    event_list_put(list, 0, list->keys[last], list->events[last]);
     list->keys[last] = EVENT_KEY_NEVER;
 }
 

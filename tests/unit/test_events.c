@@ -54,21 +54,31 @@ static struct entry scattered(uint32_t arrival)
     return (struct entry){(double)(bits >> 57) / 4 - 16, (int)(bits >> 40 & 3) - 1, arrival};
 }
 
-static void the_order_is_that_of_sorting_as_the_list_grows_and_shrinks(void **state)
+static void assert_order_while_growing_and_shrinking(void **state, uint32_t count)
 {
-    struct entry entries[COUNT];
+    struct entry *entries = arena_array(((struct fixture *)*state)->arena, count, struct entry);
     struct event_list list = {0};
     size_t taken = 0;
-    for (uint32_t added = 1; added <= COUNT; added++) {
+    for (uint32_t added = 1; added <= count; added++) {
         push(state, &list, entries[added - 1] = scattered(added), 0);
-        if (added % 250)
+        if (added % (count / 20))
             continue;
-        size_t some = added == COUNT ? COUNT - taken : 100;
+        size_t some = added == count ? count - taken : count / 50;
         qsort(entries + taken, added - taken, sizeof *entries, compare_entries);
         assert_pops(&list, entries + taken, some);
         taken += some;
     }
     assert_int_equal(list.count, 0);
+}
+
+static void the_order_is_that_of_sorting_as_the_list_grows_and_shrinks(void **state)
+{
+    assert_order_while_growing_and_shrinking(state, COUNT);
+}
+
+static void a_list_too_long_for_its_heap_keeps_that_order(void **state)
+{
+    assert_order_while_growing_and_shrinking(state, 20 * COUNT);
 }
 
 static void extreme_times_and_priorities_keep_their_order(void **state)
@@ -111,6 +121,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(the_order_is_that_of_sorting_as_the_list_grows_and_shrinks),
+        FIXTURE_TEST(a_list_too_long_for_its_heap_keeps_that_order),
         FIXTURE_TEST(extreme_times_and_priorities_keep_their_order),
         FIXTURE_TEST(cancelled_events_give_up_their_room),
     };
