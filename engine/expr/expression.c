@@ -229,7 +229,7 @@ struct operand compile_operator(struct unit *unit, enum token_kind op, struct op
                    operand_describe(right));
         return operand_faulty();
     }
-    if (any_type && unit->pure_as && (left.smooth || right.smooth))
+    if (any_type && unit->pure_as && !unit->is_stepped && (left.smooth || right.smooth))
         diag_warning(unit->diag, origin,
                      "a value that flows is hardly ever exactly equal to another; test for "
                      "crossing with 'ge' or 'le'");

@@ -81,6 +81,7 @@ struct unit {
     /* If set, the code may neither act nor draw, and this says what it is: "a signal". */
     const char *pure_as;
     bool sees_tokens; /* even so it may look into tokens, since nothing has to follow its value */
+    bool is_stepped;  /* time takes fixed steps, at which a value that flows may equal another */
     bool signals_settled; /* the host runs it only after the signals that it reads */
     uint32_t function;    /* the function whose body it is, or NO_INDEX */
     struct origin origin; /* of what is being compiled, to blame a decision on */

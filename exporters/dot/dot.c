@@ -20,6 +20,10 @@ static void write_model(void *context)
         compile_model(job->arena, arena_child(job->arena), job->model, &variant, job->diag);
     if (!build)
         return;
+    if (job->model->mxl && !build->outline.elements.count)
+        diag_warning(job->diag, origin_of_file(job->model->path),
+                     "the graph is empty, since variables and equations are not drawn; "
+                     "the graph of the model's DXL lists them");
     if (job->model->mxl)
         dot_write_outline(job->arena, &build->outline, job->out);
     else

@@ -90,3 +90,8 @@ def test_graphviz_can_read_a_very_long_title(rube):
 def test_the_models_are_drawn_without_complaint(rube, model):
     for source in model, as_dxl(rube, model):
         assert 'class="graph"' in graphviz(rube, source, "svg")
+
+
+def test_an_empty_graph_is_explained(rube):
+    model = rube.write('<var name="x"/><continuous><rate var="x" value="1"/></continuous>')
+    assert "equations are not drawn" in rube("convert", model, "-o", "dot:-").stderr

@@ -297,3 +297,37 @@ def test_what_is_left_out_is_named(rube):
     report = rube("run", save(rube, text)).stderr
     for lost in "seed", "<event_poster> of 'a'", "'RK2'", "<import> of 'in.csv'", "model 'spare'":
         assert lost in report
+
+
+def test_trimmings_share_one_warning(rube):
+    views = """<views><style color="red"/><view><aux name="a" x="0" y="0"/>
+        <text_box>Hello</text_box><stacked_container><graph title="A"/><graph title="B"/>
+        </stacked_container></view></views>"""
+    text = document(aux("a", 1) + '<group name="G"><entity name="a"/></group>',
+                    extra='<model_units><unit name="kg"/></model_units><isee:prefs layer="model"/>')
+    report = rube("run", save(rube, text.replace("</model>", views + "</model>"))).stderr
+    assert report.count("warning") == 1 and report.startswith("m.xmile:2:")
+    assert "results: <group>, <text_box>, <graph>, <model_units>\n" in report
+    assert rube("run", save(rube, document(aux("a", 1), extra="<model_units/>"))).stderr == ""
+
+
+@pytest.mark.parametrize("attribute", ['encryption-scheme="Rijndael"', 'resource="far.xmile"'])
+def test_a_model_that_cannot_be_seen_is_not_taken_for_empty(rube, attribute):
+    text = document("").replace("<model>", f"<model {attribute}>")
+    assert "m.xmile:2" in rube("run", save(rube, text), status=1).stderr
+
+
+def test_spellings_of_converted_models(rube):
+    dimensions = """<dimensions>
+        <dim name="All"><elem name="p"/><elem name="q"/><elem name="r"/></dim>
+        <dim name="Late"><elem name="q"/><elem name="r"/></dim></dimensions>"""
+    variables = (aux("a", "1, 2, 4", over="All") + aux("late", "SUM(a[Late.*]) + a[2.*1]")
+                 + aux("missing", "NaN"))
+    table = columns(rube, save(rube, document(variables, extra=dimensions)))
+    assert table["late"][0] == 8 and math.isnan(table["missing"][0])
+
+
+def test_a_step_may_be_told_by_its_time(rube):
+    model = save(rube, document(aux("now", "IF TIME = 2 THEN 5 ELSE 0")))
+    assert rube("run", model).stderr == ""
+    assert columns(rube, model)["now"] == [0, 0, 5, 0, 0]

@@ -126,3 +126,26 @@ def test_what_cannot_be_carried(rube, body, message):
     report = rube("convert", rube.write(body), "-o", "out.xmile", status=1).stderr
     assert report.startswith("m.mxl:1") and message in report, report
     assert not (rube.folder / "out.xmile").exists()
+
+
+def test_notes_come_back(rube):
+    shown = '<range min="0" max="9"/><scale auto="true"/><format precision="0.1"/>'
+    curve = '<gf name="curve"><xpts>0,1</xpts><ypts>0,2</ypts><doc>Rises</doc></gf>'
+    text = document(aux("a", "curve(TIME)", shown, over="Region") + curve,
+                    extra='<dimensions><dim name="Region" size="2"/></dimensions>')
+    save(rube, text.replace("</header>", "<author>The works</author></header>"))
+    assert rube("convert", "m.xmile", "-o", "m.mxl").stderr == ""
+    assert rube("convert", "m.mxl", "-o", "out.xmile").stderr == ""
+    root = ET.parse(rube.folder / "out.xmile")
+    assert [root.find(".//{*}aux/{*}" + tag).attrib for tag in ("range", "scale", "format")] == [
+        {"min": "0", "max": "9"}, {"auto": "true"}, {"precision": "0.1"}]
+    assert [each.get("name") for each in root.findall(".//{*}dim")] == ["Region", "Region"]
+    assert root.findtext(".//{*}author") == "The works"
+    assert root.findtext(".//{*}gf/{*}doc") == "Rises"
+
+
+def test_labels_and_descriptions(rube):
+    _, variables = export(rube, '<param name="k" label="rate of loss" value="1"/>' + EULER)
+    assert variables["k"].findtext("{*}doc") == "rate of loss"
+    model = rube.write('<fbm><block id="b"><description>Inner</description></block></fbm>' + EULER)
+    assert "descriptions of parts" in rube("convert", model, "-o", "out.xmile").stderr

@@ -2,6 +2,7 @@
 <!-- The equations in a model's DXL, whose last child is its MXL.
 
        simulation                first, and only one
+       header, caption           what is said of the whole
        scope                     with an `outer`, where it looks for the names that it lacks
        value                     a param, var, let or lag; or a wire, which stands for its `value`
        rate, difference          of a var
@@ -20,7 +21,8 @@
 
   <xsl:key name="block" match="d:block" use="@id"/>
   <xsl:key name="into" match="d:connector" use="@to"/>
-  <xsl:key name="notes" match="m:*[@xmile:units or @xmile:doc]" use="concat(@origin, ' ', @name)"/>
+  <xsl:key name="notes" match="m:param | m:var | m:let | m:lag | m:function"
+           use="concat(@origin, ' ', @name)"/>
 
   <xsl:variable name="simulation" select="/*/d:simulation"/>
   <xsl:variable name="by-label" select="$simulation/@columns = 'labels'"/>
@@ -30,8 +32,12 @@
       <simulation id="" units="{m:mxl/m:simulation/@xmile:units}">
         <xsl:copy-of select="$simulation/@*"/>
       </simulation>
-      <xsl:for-each select="m:mxl/m:description[1]">
+      <header><xsl:apply-templates select="m:mxl/@xmile:*" mode="note"/></header>
+      <xsl:for-each select="m:mxl/m:description">
         <caption><xsl:value-of select="normalize-space()"/></caption>
+      </xsl:for-each>
+      <xsl:for-each select="(m:mxl/*//m:description)[1]">
+        <xsl:value-of select="host:warning(., 'the descriptions of parts are left out of the XMILE')"/>
       </xsl:for-each>
       <xsl:if test="not($simulation/@end)">
         <xsl:value-of select="host:error((m:mxl | m:mxl/m:simulation)[last()],
@@ -121,6 +127,22 @@
     <xsl:copy-of select="@origin"/>
   </xsl:template>
 
+  <!-- What an import has noted. A label that does not become the name joins the `doc`. -->
+  <xsl:template name="notes">
+    <xsl:variable name="source"
+                  select="key('notes', concat(@origin, ' ', str:tokenize(@id, '.')[last()]))[1]"/>
+    <xsl:apply-templates select="$source/@xmile:*" mode="note"/>
+    <xsl:attribute name="note-doc">
+      <xsl:for-each select="$source/@label[not($by-label)] | $source/@xmile:doc">
+        <xsl:value-of select="concat(substring('&#10;', 1 div (position() > 1)), normalize-space())"/>
+      </xsl:for-each>
+    </xsl:attribute>
+  </xsl:template>
+
+  <xsl:template match="@*" mode="note">
+    <xsl:attribute name="note-{local-name()}"><xsl:value-of select="."/></xsl:attribute>
+  </xsl:template>
+
   <!-- Declarations and equations -->
 
   <xsl:template match="d:block[@kind = 'scope']">
@@ -130,12 +152,11 @@
 
   <xsl:template match="d:block[@kind = 'param' or @kind = 'var' or @kind = 'let' or @kind = 'lag']">
     <xsl:variable name="scope"><xsl:apply-templates select="." mode="scope"/></xsl:variable>
-    <xsl:variable name="notes"
-                  select="key('notes', concat(@origin, ' ', str:tokenize(@id, '.')[last()]))"/>
     <xsl:if test="@kind = 'param' and not(@value)">
       <xsl:value-of select="host:error(., concat('XMILE needs a value for ', host:quoted(@id)))"/>
     </xsl:if>
-    <value role="{@kind}" units="{$notes/@xmile:units}" doc="{$notes/@xmile:doc}">
+    <value role="{@kind}">
+      <xsl:call-template name="notes"/>
       <xsl:copy-of select="@id | @value | @size | @by | @initial | @origin"/>
       <xsl:if test="@set">
         <xsl:attribute name="scope">
@@ -169,6 +190,7 @@
 
   <xsl:template match="d:block[@kind = 'function']">
     <function>
+      <xsl:call-template name="notes"/>
       <xsl:copy-of select="@id | @params | @origin"/>
       <xsl:attribute name="name"><xsl:apply-templates select="." mode="heading"/></xsl:attribute>
       <xsl:value-of select="d:code"/>

@@ -12,6 +12,7 @@
   <xsl:include href="xmile-views.xsl"/>
 
   <xsl:key name="value" match="value" use="@id"/>
+  <xsl:key name="function" match="function" use="@name"/>
 
   <xsl:template match="/values">
     <xmile version="1.0">
@@ -27,7 +28,14 @@
           </options>
         </xsl:if>
         <xsl:if test="@name != ''"><name><xsl:value-of select="@name"/></name></xsl:if>
-        <xsl:for-each select="caption"><caption><xsl:value-of select="."/></caption></xsl:for-each>
+        <xsl:if test="caption">
+          <caption>
+            <xsl:for-each select="caption">
+              <xsl:value-of select="concat(substring('&#10;', 1 div (position() > 1)), .)"/>
+            </xsl:for-each>
+          </caption>
+        </xsl:if>
+        <xsl:apply-templates select="header/@*" mode="note"/>
       </header>
       <xsl:apply-templates select="simulation"/>
       <xsl:if test="dimension">
@@ -94,10 +102,10 @@
         </xsl:when>
         <xsl:otherwise><eqn><xsl:value-of select="equation"/></eqn></xsl:otherwise>
       </xsl:choose>
-      <xsl:for-each select="inflow | outflow |
-                            key('value', @of)/@*[name() = 'units' or name() = 'doc'][. != '']">
+      <xsl:for-each select="inflow | outflow">
         <xsl:element name="{name()}"><xsl:value-of select="."/></xsl:element>
       </xsl:for-each>
+      <xsl:apply-templates select="key('value', @of)" mode="notes"/>
       <xsl:if test="@non-negative"><non_negative/></xsl:if>
     </xsl:element>
   </xsl:template>
@@ -106,6 +114,28 @@
     <gf name="{@name}" type="{@type}">
       <xpts><xsl:value-of select="@x"/></xpts>
       <ypts><xsl:value-of select="@y"/></ypts>
+      <xsl:apply-templates select="key('function', @name)" mode="notes"/>
     </gf>
+  </xsl:template>
+
+  <!-- Notes. One such as `range.min` is an attribute of an element. -->
+
+  <xsl:template match="*" mode="notes">
+    <xsl:variable name="notes" select="@*"/>
+    <xsl:apply-templates select="(@note-units | @note-doc)[. != '']" mode="note"/>
+    <xsl:for-each select="str:tokenize('range scale format')">
+      <xsl:variable name="parts" select="$notes[starts-with(name(), concat('note-', current(), '.'))]"/>
+      <xsl:if test="$parts">
+        <xsl:element name="{.}">
+          <xsl:for-each select="$parts">
+            <xsl:attribute name="{substring-after(name(), '.')}"><xsl:value-of select="."/></xsl:attribute>
+          </xsl:for-each>
+        </xsl:element>
+      </xsl:if>
+    </xsl:for-each>
+  </xsl:template>
+
+  <xsl:template match="@*" mode="note">
+    <xsl:element name="{substring-after(name(), 'note-')}"><xsl:value-of select="."/></xsl:element>
   </xsl:template>
 </xsl:stylesheet>

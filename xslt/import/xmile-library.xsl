@@ -112,6 +112,9 @@
       <parm>x</parm>
       <eqn>LN(x)</eqn>
     </macro>
+    <macro name="NAN" expanded="true">
+      <eqn>INF - INF</eqn>
+    </macro>
     <macro name="PCT" expanded="true">
       <parm>fraction</parm>
       <eqn>100 * fraction</eqn>

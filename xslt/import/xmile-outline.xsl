@@ -8,7 +8,8 @@
      carried is reported here. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:host="urn:rube:host:1" xmlns:str="http://exslt.org/strings"
-                exclude-result-prefixes="host str">
+                xmlns:exsl="http://exslt.org/common" xmlns:set="http://exslt.org/sets"
+                exclude-result-prefixes="host str exsl set">
 
   <xsl:include href="xmile-library.xsl"/>
   <xsl:include href="xmile-losses.xsl"/>
@@ -178,7 +179,8 @@
 
   <xsl:template name="parts">
     <xsl:param name="equations" select="eqn"/>
-    <xsl:copy-of select="dimensions/dim | $equations | gf | inflow | outflow | doc | units"/>
+    <xsl:copy-of select="dimensions/dim | $equations | gf | inflow | outflow |
+                         doc | units | range | scale | format"/>
     <xsl:for-each select="element">
       <element subscript="{@subscript}" rube-origin="{@rube-origin}">
         <xsl:apply-templates select="non_negative"/>

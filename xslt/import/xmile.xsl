@@ -18,6 +18,8 @@
 
   <xsl:template match="/outline">
     <mxl origin="{@rube-origin}">
+      <xsl:apply-templates mode="note" select="header/*[contains(
+        ' version author affiliation client copyright created modified ', concat(' ', name(), ' '))]"/>
       <xsl:if test="@name != ''">
         <xsl:attribute name="name"><xsl:value-of select="host:name('/', @name)"/></xsl:attribute>
         <title><xsl:value-of select="@name"/></title>
@@ -128,15 +130,24 @@
     <xsl:call-template name="notes"/>
   </xsl:template>
 
-  <!-- Units and documentation stay with a variable's first element, for readers and for export. -->
+  <!-- What no result depends on stays with a variable's first element, for readers and for export. -->
   <xsl:template name="notes">
     <xsl:attribute name="origin"><xsl:value-of select="../@rube-origin"/></xsl:attribute>
     <xsl:if test="not(preceding-sibling::quantity[1])">
-      <xsl:for-each select="(../units | ../doc)[normalize-space()]">
-        <xsl:attribute name="xmile:{local-name()}">
-          <xsl:value-of select="normalize-space()"/>
-        </xsl:attribute>
+      <xsl:apply-templates select="../units | ../doc" mode="note"/>
+      <xsl:for-each select="(../range | ../scale | ../format)/@*
+                              [name() != 'rube-origin' and not(starts-with(name(), 'vendor-'))]">
+        <xsl:attribute name="xmile:{name(..)}.{name()}"><xsl:value-of select="."/></xsl:attribute>
       </xsl:for-each>
+      <xsl:for-each select="../dim">
+        <xsl:attribute name="xmile:dim{position()}"><xsl:value-of select="@name"/></xsl:attribute>
+      </xsl:for-each>
+    </xsl:if>
+  </xsl:template>
+
+  <xsl:template match="*" mode="note">
+    <xsl:if test="normalize-space()">
+      <xsl:attribute name="xmile:{name()}"><xsl:value-of select="normalize-space()"/></xsl:attribute>
     </xsl:if>
   </xsl:template>
 </xsl:stylesheet>

@@ -13,6 +13,7 @@ struct unit *build_unit(struct build *build, const struct block *block, const st
         .build = build, .block = block, .scope = scope, .purpose = purpose, .draws.arena = arena};
     unit_init(&place->unit, &build->program->code, arena, &model_environment, build->diag);
     place->unit.pure_as = pure_as;
+    place->unit.is_stepped = item_says(&build->graph->simulation, "switches", "stepped");
     place->unit.remarks = build->options->is_inspected;
     place->unit.origin = block_origin(block);
     return &place->unit;

@@ -165,6 +165,20 @@ static struct phrase *make(struct parser *parser, enum phrase_kind kind, struct 
     return phrase;
 }
 
+/* `Part.*`, as some write `*:Part`; or NULL. */
+static struct phrase *parse_starred(struct parser *parser)
+{
+    size_t length = 0;
+    while (is_in_name(parser->at + length))
+        length++;
+    if (length == 0 || strncmp(parser->at + length - 1, ".*", 2) != 0 || is_digit(*parser->at))
+        return NULL;
+    struct phrase *all = make(parser, PHRASE_ALL, NULL);
+    all->text = arena_strndup(parser->arena, parser->at, length - 1);
+    parser->at = past_blanks(parser->at + length + 1);
+    return all;
+}
+
 static struct phrase *parse_subscript(struct parser *parser)
 {
     if (take(parser, "*")) {
@@ -172,6 +186,9 @@ static struct phrase *parse_subscript(struct parser *parser)
         all->text = take(parser, ":") ? take_name(parser) : NULL;
         return all;
     }
+    struct phrase *part = parse_starred(parser);
+    if (part)
+        return part;
     if (take(parser, "@")) {
         struct phrase *position = make(parser, PHRASE_POSITION, NULL);
         position->number = parse_signed(parser)->number;

@@ -81,24 +81,28 @@ static const char *with_commas(struct arena *arena, const string_vec *words)
     return text_string(&list);
 }
 
-/* Arrays with the same subscripts share a dimension. */
-static void write_dimension(struct writer *writer, struct names *known, string_vec *names,
-                            const string_vec *elements, xmlNode *variable)
+/* Arrays with the same subscripts share a dimension, which the first of them names. */
+static const char *dimension_of(struct writer *writer, const struct family *family, size_t axis)
 {
     struct arena *arena = writer->arena;
-    uint32_t number = names_add(known, with_commas(arena, elements));
-    if (number >= names->count) {
-        vec_push(arena, names,
-                 xmile_claim(writer, arena_format(arena, "Dimension_%u", number + 1)));
-        xmlNode *dimension = xml_add(arena, writer->root, "dimension");
-        xml_set(arena, dimension, "name", vec_last(names));
-        vec_each (const char *const, element, elements)
-            xml_set(arena, xml_add(arena, dimension, "element"), "name", *element);
-    }
-    xml_set(arena, xml_add(arena, variable, "dim"), "name", names->items[number]);
+    const string_vec *elements = &family->dimensions.items[axis].list;
+    uint32_t number = names_add(&writer->dimensions, with_commas(arena, elements));
+    if (number < writer->dimension_names.count)
+        return writer->dimension_names.items[number];
+    const char *noted = family->source
+                            ? xml_get(family->source, arena_format(arena, "note-dim%zu", axis + 1))
+                            : NULL;
+    const char *name =
+        xmile_claim(writer, noted ? noted : arena_format(arena, "Dimension_%u", number + 1));
+    vec_push(arena, &writer->dimension_names, name);
+    xmlNode *dimension = xml_add(arena, writer->root, "dimension");
+    xml_set(arena, dimension, "name", name);
+    vec_each (const char *const, element, elements)
+        xml_set(arena, xml_add(arena, dimension, "element"), "name", *element);
+    return name;
 }
 
-static xmlNode *write_family(struct writer *writer, const struct family *family)
+static void write_family(struct writer *writer, const struct family *family)
 {
     struct arena *arena = writer->arena;
     xmlNode *variable = xml_add(arena, writer->root, "variable");
@@ -113,6 +117,8 @@ static xmlNode *write_family(struct writer *writer, const struct family *family)
         xml_set(arena, variable, "helper", "true");
     if (family->is_non_negative)
         xml_set(arena, variable, "non-negative", "true");
+    for (size_t axis = 0; axis < family->dimensions.count; axis++)
+        xml_set(arena, xml_add(arena, variable, "dim"), "name", dimension_of(writer, family, axis));
     vec_each (struct entry *const, entry, &family->entries) {
         xmlNode *equation = xml_add(arena, variable, "equation");
         xml_set(arena, equation, "subscript", with_commas(arena, &(*entry)->subscripts));
@@ -122,27 +128,21 @@ static xmlNode *write_family(struct writer *writer, const struct family *family)
         xml_add_text(arena, xml_add(arena, variable, "inflow"), (*flow)->spelling);
     vec_each (struct family *const, flow, &family->outflows)
         xml_add_text(arena, xml_add(arena, variable, "outflow"), (*flow)->spelling);
-    return variable;
 }
 
 static bool translate_values(struct exchange *job, xmlNode *root)
 {
     struct arena *arena = job->arena;
     size_t errors = diag_errors(job->diag);
-    struct writer writer = {
-        job, arena, root, .ids.arena = arena, .taken.arena = arena, .tables.arena = arena};
+    struct writer writer = {job, arena, .root = root};
+    writer.ids = writer.taken = writer.tables = writer.dimensions = (struct names){.arena = arena};
     xmile_gather(&writer);
     if (diag_errors(job->diag) != errors)
         return false;
     evaluate_settings(&writer, xmlFirstElementChild(root));
     translate_families(&writer);
-    struct names known = {.arena = arena};
-    string_vec names = {0};
-    vec_each (struct family *const, family, &writer.families) {
-        xmlNode *variable = write_family(&writer, *family);
-        vec_each (const struct names, dimension, &(*family)->dimensions)
-            write_dimension(&writer, &known, &names, &dimension->list, variable);
-    }
+    vec_each (struct family *const, family, &writer.families)
+        write_family(&writer, *family);
     return diag_errors(job->diag) == errors;
 }
 

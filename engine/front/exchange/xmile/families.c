@@ -132,9 +132,8 @@ const char *xmile_spelling(struct arena *arena, const char *name)
 {
     static const char words[] =
         ",if,then,else,and,or,not,mod,abs,arccos,arcsin,arctan,cos,exp,int,ln,log10,max,min,sin,"
-        "sqrt,"
-        "tan,exprnd,lognormal,normal,poisson,random,delay,delay1,delay3,delayn,forcst,smth1,smth3,"
-        "smthn,trend,pulse,ramp,step,init,previous,mean,rank,size,stddev,sum,";
+        "sqrt,tan,exprnd,lognormal,normal,poisson,random,delay,delay1,delay3,delayn,forcst,smth1,"
+        "smth3,smthn,trend,pulse,ramp,step,init,previous,mean,rank,size,stddev,sum,";
     struct text spelling = {.arena = arena};
     bool is_plain = !is_digit(*name) && *name != '_' && !is_among(arena, name, words);
     for (const char *at = name; *at; at++) {

@@ -27,7 +27,9 @@ static const char *as_condition(struct arena *arena, struct term term, enum cohe
     if (!is_condition(term))
         term = (struct term){arena_format(arena, "%s <> 0", as_number(arena, term, COHESION_SUM)),
                              .cohesion = COHESION_COMPARISON};
-    return least == COHESION_CHOICE ? term.text : arena_format(arena, "(%s)", term.text);
+    bool is_bare = least == COHESION_CHOICE ||
+                   (term.cohesion == COHESION_COMPARISON && least <= COHESION_COMPARISON);
+    return is_bare ? term.text : arena_format(arena, "(%s)", term.text);
 }
 
 const char *xmile_text(struct arena *arena, struct term term)
@@ -82,8 +84,8 @@ static struct term unary(struct arena *arena, enum token_kind op, struct term op
         return operand;
     if (op == TOKEN_NOT)
         return (struct term){
-            arena_format(arena, "NOT %s", as_condition(arena, operand, COHESION_NOT)), COHESION_NOT,
-            operand.is_fixed, operand.is_known, operand.value == 0};
+            arena_format(arena, "NOT %s", as_condition(arena, operand, COHESION_WHOLE)),
+            COHESION_NOT, operand.is_fixed, operand.is_known, operand.value == 0};
     return (struct term){arena_format(arena, "-%s", as_number(arena, operand, COHESION_WHOLE)),
                          COHESION_SIGN, operand.is_fixed, operand.is_known, -operand.value};
 }

@@ -196,6 +196,15 @@ static const char *points_of(const struct site *site, const struct node *array)
     return items.count ? text_string(&points) : NULL;
 }
 
+/* Without the dots of a path, since some readers cannot call a name in quotes. */
+static const char *table_name(struct arena *arena, const char *subject)
+{
+    char *name = arena_strdup(arena, arena_format(arena, "%s table", subject));
+    for (char *dot = name; (dot = strchr(dot, '.'));)
+        *dot = ' ';
+    return name;
+}
+
 /* Each table becomes a graphical function with a name. */
 static struct term look_up(const struct site *site, const struct node *call, const char *spelling)
 {
@@ -214,8 +223,8 @@ static struct term look_up(const struct site *site, const struct node *call, con
     uint32_t number = names_add(&writer->tables, arena_format(arena, "%s %s %s", type, xs, ys));
     if (number == writer->table_spellings.count) {
         bool is_free = names_find(&writer->taken, xmile_key(arena, site->subject)) == NO_INDEX;
-        const char *name = xmile_claim(
-            writer, is_free ? site->subject : arena_format(arena, "%s table", site->subject));
+        const char *name =
+            xmile_claim(writer, is_free ? site->subject : table_name(arena, site->subject));
         xmlNode *table = xml_add(arena, writer->root, "table");
         xml_set(arena, table, "name", name);
         xml_set(arena, table, "type", type);

@@ -12,8 +12,7 @@ static const char *host_count(const struct host_call *call)
     return arena_format(call->job->arena, "%zu", ++*(size_t *)call->job->data);
 }
 
-/* host:key(name) is what all spellings of a name share, and host:count() how often it was called.
- */
+/* host:key(name) is what all spellings of a name share. host:count() counts its own calls. */
 static const struct host_function functions[] = {{"key", host_key}, {"count", host_count}, {0}};
 
 /* The start, the stop and the step may be written with the model's constants. */

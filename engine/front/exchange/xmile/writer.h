@@ -53,8 +53,9 @@ struct writer {
     struct names ids; /* of values, functions and scopes */
     VEC(struct value *) values;
     VEC(struct family *) families;
-    struct names taken, tables;
-    string_vec table_spellings;
+    struct names taken;
+    struct names tables, dimensions; /* by their points and their elements */
+    string_vec table_spellings, dimension_names;
     size_t depth, written;
     bool is_exhausted;
 };
@@ -89,8 +90,7 @@ void xmile_measure(struct writer *writer, struct value *value);
 /* A name that no variable has yet. */
 const char *xmile_claim(struct writer *writer, const char *wanted);
 const char *xmile_spelling(struct arena *arena, const char *name);
-/* An auxiliary that the model lacks, with the shape of `like`, or a single entry if that is NULL.
- */
+/* An auxiliary that the model lacks, with the shape of `like`, or one entry if that is NULL. */
 struct family *xmile_add_family(struct writer *writer, const char *name, const struct family *like);
 
 /* ---- formulas.c ----------------------------------------------------------------------------- */
