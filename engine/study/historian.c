@@ -24,14 +24,21 @@ struct ledger {
     uint32_t price;   /* of a point, in changes */
 };
 
+/* The values of a curve at the ends of a stretch of time, and where that would be split. */
+struct span {
+    size_t curve;
+    double from, middle, to;
+};
+
 struct historian {
     struct history history;
     struct curve *curves;
     struct ledger *ledgers;
     size_t count;
+    VEC(struct span) spans;      /* a stack of those that are still to be drawn */
     struct window asked, window; /* the second is cut short when the budget is spent */
     uint64_t budget, spent;
-    bool begun;
+    bool begun, has_smooth;
 };
 
 /* One curve, while points are added to it. */
@@ -61,14 +68,15 @@ static void drop_point(const struct pen *pen)
     pen->curve->points.count--;
 }
 
-static struct point sample(const struct pen *pen, double time)
+/* At the time that the run is visiting. */
+static struct point sample(const struct pen *pen)
 {
-    double value = run_value_at(pen->run, pen->formula, time);
+    double value = run_value(pen->run, pen->formula);
     if (isfinite(value)) {
         pen->ledger->low = fmin(pen->ledger->low, value);
         pen->ledger->high = fmax(pen->ledger->high, value);
     }
-    return (struct point){time, value};
+    return (struct point){run_time(pen->run), value};
 }
 
 static double allowed_error(const struct ledger *ledger)
@@ -177,7 +185,7 @@ static void note_instant(void *context, struct playback *playback, bool is_tick)
             continue;
         for (size_t k = 0; k + 1 < followed->news.count; k++)
             add_point(&pen, (struct point){now, followed->news.items[k]});
-        struct point point = sample(&pen, now);
+        struct point point = sample(&pen);
         if (!curve->nature.messages && !curve->nature.smooth)
             add_step(&pen, point);
         else if (curve->nature.messages || !curve->points.count ||
@@ -199,18 +207,56 @@ static bool is_near_chord(const struct pen *pen, struct point from, struct point
     return !(miss > allowed_error(pen->ledger));
 }
 
-static void draw_line(const struct pen *pen, struct point from, struct point to, int depth)
+static double split_time(struct window times)
 {
-    double width = to.time - from.time;
-    struct point middle = sample(pen, from.time + split_ratio * width);
-    struct point late = sample(pen, to.time - split_ratio * split_ratio * width);
-    if (depth == DEEPEST_SPLIT || is_far_overspent(pen->historian) ||
-        (is_near_chord(pen, from, to, middle) && is_near_chord(pen, from, to, late))) {
-        add_point(pen, to);
-        return;
+    return times.from + split_ratio * (times.to - times.from);
+}
+
+/* Draws those of the spans from `first` on that are straight enough, and leaves only the others. */
+static void draw_straight(struct historian *historian, struct playback *playback, size_t first,
+                          struct window times, bool is_deepest)
+{
+    struct span *spans = historian->spans.items;
+    double width = times.to - times.from, middle = split_time(times);
+    run_visit(&playback->run, middle);
+    for (size_t i = first; i < historian->spans.count; i++) {
+        struct pen pen = pen_for(historian, playback, spans[i].curve);
+        spans[i].middle = sample(&pen).value;
     }
-    draw_line(pen, from, middle, depth + 1);
-    draw_line(pen, middle, to, depth + 1);
+    run_visit(&playback->run, times.to - split_ratio * split_ratio * width);
+    size_t kept = first;
+    for (size_t i = first; i < historian->spans.count; i++) {
+        struct pen pen = pen_for(historian, playback, spans[i].curve);
+        struct point from = {times.from, spans[i].from}, to = {times.to, spans[i].to};
+        struct point late = sample(&pen);
+        if (is_deepest || is_far_overspent(historian) ||
+            (is_near_chord(&pen, from, to, (struct point){middle, spans[i].middle}) &&
+             is_near_chord(&pen, from, to, late)))
+            add_point(&pen, to);
+        else
+            spans[kept++] = spans[i];
+    }
+    historian->spans.count = kept;
+}
+
+/* Draws and pops the spans from `first` on. To visit a time costs as much as the model is large,
+ * so the curves are split together and share each visit. */
+static void draw_lines(struct historian *historian, struct playback *playback, size_t first,
+                       struct window times, int depth)
+{
+    if (historian->spans.count == first)
+        return;
+    draw_straight(historian, playback, first, times, depth == DEEPEST_SPLIT);
+    size_t end = historian->spans.count;
+    for (size_t i = first; i < end; i++) {
+        struct span *span = &historian->spans.items[i];
+        struct span earlier = {.curve = span->curve, .from = span->from, .to = span->middle};
+        span->from = span->middle;
+        vec_push(playback->arena, &historian->spans, earlier);
+    }
+    double middle = split_time(times);
+    draw_lines(historian, playback, end, (struct window){times.from, middle}, depth + 1);
+    draw_lines(historian, playback, first, (struct window){middle, times.to}, depth + 1);
 }
 
 /* Finds where a boolean or string changes. One that does so all the time changes once a panel. */
@@ -219,25 +265,45 @@ static void draw_step(const struct pen *pen, struct point from, struct point to)
     struct point change = to;
     for (int i = 0; i < 2 * DEEPEST_SPLIT && from.value != to.value && change.value == to.value;
          i++) {
-        struct point middle = sample(pen, (from.time + change.time) / 2);
+        run_visit(pen->run, (from.time + change.time) / 2);
+        struct point middle = sample(pen);
         *(middle.value == from.value ? &from : &change) = middle;
     }
     add_step(pen, change.value == to.value ? change : to);
 }
 
-static void draw_panel(struct historian *historian, struct playback *playback, double from,
-                       double to)
+/* Pushes a span for each value that changes between events. */
+static void begin_spans(struct historian *historian, struct playback *playback, struct window times)
 {
+    run_visit(&playback->run, times.from);
     for (size_t i = 0; i < historian->count; i++) {
         if (!playback->followed.items[i].nature.smooth)
             continue;
         struct pen pen = pen_for(historian, playback, i);
-        struct point first = sample(&pen, from), last = sample(&pen, to);
-        if (pen.curve->nature.smooth)
-            draw_line(&pen, first, last, 0);
-        else
-            draw_step(&pen, first, last);
+        struct span span = {.curve = i, .from = sample(&pen).value};
+        vec_push(playback->arena, &historian->spans, span);
     }
+    run_visit(&playback->run, times.to);
+    vec_each (struct span, span, &historian->spans) {
+        struct pen pen = pen_for(historian, playback, span->curve);
+        span->to = sample(&pen).value;
+    }
+}
+
+static void draw_panel(struct historian *historian, struct playback *playback, struct window times)
+{
+    begin_spans(historian, playback, times);
+    size_t lines = 0;
+    vec_each (const struct span, span, &historian->spans) {
+        struct pen pen = pen_for(historian, playback, span->curve);
+        if (pen.curve->nature.smooth)
+            historian->spans.items[lines++] = *span;
+        else
+            draw_step(&pen, (struct point){times.from, span->from},
+                      (struct point){times.to, span->to});
+    }
+    historian->spans.count = lines;
+    draw_lines(historian, playback, 0, times, 0);
 }
 
 /* Ends the history at the start of a panel that could not be drawn as finely as it needs. */
@@ -251,32 +317,37 @@ static void give_up_panel(struct historian *historian, struct playback *playback
     historian->window.to = from;
 }
 
+/* The tolerance rests on the range, so a look ahead spares needless points at the start. */
+static void widen_ranges(struct historian *historian, struct playback *playback, double time)
+{
+    run_visit(&playback->run, time);
+    for (size_t i = 0; i < historian->count; i++) {
+        struct pen pen = pen_for(historian, playback, i);
+        if (playback->followed.items[i].nature.smooth)
+            sample(&pen);
+    }
+}
+
 static void note_interval(void *context, struct playback *playback, double until)
 {
     struct historian *historian = context;
-    bool is_smooth = false;
-    for (size_t i = 0; i < historian->count; i++) {
-        if (!playback->followed.items[i].nature.smooth)
-            continue;
-        struct pen pen = pen_for(historian, playback, i);
-        sample(&pen, until); /* widens the range, on which the tolerance rests */
-        is_smooth = true;
-    }
-    if (!is_smooth)
+    if (!historian->has_smooth)
         return;
-    struct window whole = window_within(historian->asked, playback->run.program);
     double now = run_time(&playback->run), from = now;
+    widen_ranges(historian, playback, until);
+    struct window whole = window_within(historian->asked, playback->run.program);
     double share = (until - now) / (whole.to - whole.from);
     int panels = share > 0 ? (int)ceil(fmin(share, 1) * PANELS_IN_A_RUN) : PANELS_IF_ENDLESS;
     for (int panel = 1; panel <= panels && from < historian->window.to; panel++) {
         double to = panel == panels ? until : now + (until - now) * panel / panels;
-        draw_panel(historian, playback, from, to);
+        draw_panel(historian, playback, (struct window){from, to});
         if (is_far_overspent(historian))
             give_up_panel(historian, playback, from);
         else
             settle_budget(historian, to);
         from = to;
     }
+    run_visit(&playback->run, now);
 }
 
 /* ---- The whole ------------------------------------------------------------------------------ */
@@ -295,6 +366,7 @@ struct historian *historian_new(struct playback *playback, struct window window,
     historian->history.curves = historian->curves;
     for (size_t i = 0; i < count; i++) {
         historian->curves[i].nature = curve_nature(playback->followed.items[i].nature);
+        historian->has_smooth |= playback->followed.items[i].nature.smooth;
         historian->ledgers[i] =
             (struct ledger){.low = INFINITY, .high = -INFINITY, .price = uses[i] ? uses[i] : 1};
     }
