@@ -82,7 +82,11 @@ bool lower_model(struct arena *arena, xmlDoc *doc, struct bytes *dxl, rube_diagn
     writer->text.arena = arena;
     writer->buffer = arena_defer(scratch, close_buffer,
                                  xmlOutputBufferCreateIO(write_chunk, NULL, writer, NULL));
-    xsltTransformContext *transform = xslt_prepare(scratch, "xslt/lower/lower.xsl", doc);
+    xsltTransformContext *transform = xslt_prepare(scratch, "xslt/lower/lower.xsl", doc, diag);
+    if (!transform) {
+        arena_free(scratch);
+        return false;
+    }
     transform->_private = writer;
     xsltRegisterExtFunction(transform, BAD_CAST "flush", BAD_CAST HOST_NAMESPACE, flush);
 

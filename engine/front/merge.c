@@ -114,7 +114,9 @@ static xmlNode *mark_scene(struct arena *arena, const xmlNode *mxl, const xmlNod
 
 xmlDoc *merge_documents(struct arena *arena, xmlDoc *drawing, xmlDoc *model, rube_diagnostics *diag)
 {
-    xsltTransformContext *transform = xslt_prepare(arena, "xslt/merge/merge.xsl", drawing);
+    xsltTransformContext *transform = xslt_prepare(arena, "xslt/merge/merge.xsl", drawing, diag);
+    if (!transform)
+        return NULL;
     xslt_pass_document(arena, transform, "model", model);
     xmlDoc *merged = xslt_apply(arena, transform, diag);
     if (merged && !merged->URL)

@@ -18,8 +18,9 @@ static struct inspection *inspection_by(struct arena *arena, const char *schema,
         return NULL;
     }
     xml_silence(arena);
-    xmlDoc *doc = xml_own(arena, resource_parse(arena, schema));
-    resource_splice_includes(arena, doc, "schemaLocation");
+    xmlDoc *doc = resource_parse(arena, schema, diag);
+    if (!doc || !resource_splice_includes(arena, xml_own(arena, doc), "schemaLocation", diag))
+        return NULL;
     return inspection_new(arena, doc, diag);
 }
 

@@ -38,14 +38,16 @@ static struct compiled_stylesheet *new_stylesheet(struct arena *arena)
     return arena_defer(arena, free_stylesheet, arena_make(arena, struct compiled_stylesheet));
 }
 
-static xsltStylesheet *compile_resource(struct arena *arena, const char *name)
+static xsltStylesheet *compile_resource(struct arena *arena, const char *name,
+                                        rube_diagnostics *diag)
 {
     struct compiled_stylesheet *compiled = new_stylesheet(arena);
-    compiled->doc = resource_parse(arena, name);
-    resource_splice_includes(arena, compiled->doc, "href");
+    compiled->doc = resource_parse(arena, name, diag);
+    if (!compiled->doc || !resource_splice_includes(arena, compiled->doc, "href", diag))
+        return NULL;
     compiled->stylesheet = xsltParseStylesheetDoc(compiled->doc);
     if (!compiled->stylesheet)
-        arena_exhausted(arena);
+        resource_blame(arena, name, "or one that it includes does not compile as XSLT", diag);
     return compiled->stylesheet;
 }
 
@@ -108,10 +110,12 @@ xsltTransformContext *xslt_begin(struct arena *arena, xsltStylesheet *stylesheet
     return transform;
 }
 
-xsltTransformContext *xslt_prepare(struct arena *arena, const char *stylesheet, xmlDoc *source)
+xsltTransformContext *xslt_prepare(struct arena *arena, const char *stylesheet, xmlDoc *source,
+                                   rube_diagnostics *diag)
 {
     xml_silence(arena);
-    return xslt_begin(arena, compile_resource(arena, stylesheet), source, false);
+    xsltStylesheet *compiled = compile_resource(arena, stylesheet, diag);
+    return compiled ? xslt_begin(arena, compiled, source, false) : NULL;
 }
 
 void xslt_pass_document(struct arena *arena, xsltTransformContext *transform, const char *parameter,

@@ -17,8 +17,10 @@ xsltTransformContext *xslt_begin(struct arena *arena, xsltStylesheet *stylesheet
                                  bool may_read);
 
 /* A transformation that the arena owns, ready for parameters and extension functions. Its _private
- * member is the caller's. `stylesheet` is the name of a resource. */
-xsltTransformContext *xslt_prepare(struct arena *arena, const char *stylesheet, xmlDoc *source);
+ * member is the caller's. `stylesheet` is the name of a resource. NULL, which is reported, if
+ * that has faults. */
+xsltTransformContext *xslt_prepare(struct arena *arena, const char *stylesheet, xmlDoc *source,
+                                   rube_diagnostics *diag);
 
 /* Sets a parameter to a URI at which document() finds `doc`. */
 void xslt_pass_document(struct arena *arena, xsltTransformContext *transform, const char *parameter,

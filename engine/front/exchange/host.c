@@ -164,7 +164,9 @@ xmlDoc *exchange_transform(struct exchange *job, const char *stylesheet, xmlDoc 
     size_t errors = diag_errors(job->diag);
     struct dispatcher dispatcher = {job, functions, .exhausted = false};
     xslt_enable_exslt();
-    xsltTransformContext *transform = xslt_prepare(job->arena, stylesheet, source);
+    xsltTransformContext *transform = xslt_prepare(job->arena, stylesheet, source, job->diag);
+    if (!transform)
+        return NULL;
     transform->_private = &dispatcher;
     offer(job->arena, transform, common_functions);
     offer(job->arena, transform, functions);
