@@ -80,6 +80,22 @@ def test_a_curve_is_thinned_within_a_thousandth_of_its_range_in_the_window(rube)
     assert worst_miss(keys, lambda at: math.exp(1 + at)) < 0.001 * (math.exp(2) - math.e)
 
 
+def test_curves_that_need_splitting_in_different_places_are_each_drawn_closely(rube):
+    curves = {"time": lambda t: t, "sin(700 * time)": lambda t: math.sin(700 * t),
+              "sqrt(abs(time - 0.3))": lambda t: math.sqrt(abs(t - 0.3)),
+              "sin(900 * time * time)": lambda t: math.sin(900 * t * t)}
+    (rube.folder / "in.svg").write_text(
+        f'<svg xmlns="{SVG[1:-1]}">' + "".join(BOX.replace("box", f"b{i}") for i in range(4))
+        + "</svg>")
+    moves = "".join(f'<animate shape="b{i}" property="x" value="100 * {value}"/>'
+                    for i, value in enumerate(curves))
+    done = animate(rube, f'<simulation end="1"/><scene href="in.svg">{moves}</scene>')
+    nodes = ElementTree.fromstring(done.stdout).iter(f"{SVG}animateTransform")
+    for node, curve in zip(nodes, curves.values(), strict=True):
+        _, keys = motion(f"<svg>{ElementTree.tostring(node, 'unicode')}</svg>")
+        assert worst_miss(keys, lambda at: 100 * curve(at)) < 0.5
+
+
 def cut_at(done):
     warning, = done.stderr.splitlines()
     assert "--from" in warning and "--budget" in warning
