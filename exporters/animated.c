@@ -122,6 +122,17 @@ const struct history *finish_history(rube_export *output)
     return history;
 }
 
+/* Whether a scene that arranges has no settings, such as a theme, and no signs or arrows of its
+ * own. To draw it would then cost much, and find no fault that reading it has not. */
+static bool only_places(const xmlNode *scene, const struct arrangement *arrangement,
+                        const struct outline *outline)
+{
+    for (const xmlAttr *attribute = scene->properties; attribute; attribute = attribute->next)
+        if (!same((const char *)attribute->name, "origin"))
+            return false;
+    return arrangement->outline.elements.count == outline->elements.count;
+}
+
 void check_scene(struct arena *scratch, const rube_export *output, const xmlNode *scene)
 {
     struct playback *playback =
@@ -135,7 +146,8 @@ void check_scene(struct arena *scratch, const rube_export *output, const xmlNode
         struct diag_mark mark = diag_mark(output->diag);
         const struct arrangement *arrangement =
             arrangement_read(scratch, &playback->build->outline, scene, output->diag);
-        if (!arrangement || !fits_diagram(arrangement))
+        if (!arrangement || !fits_diagram(arrangement) ||
+            only_places(scene, arrangement, &playback->build->outline))
             return;
         diag_rewind(output->diag, mark);
     }
