@@ -35,6 +35,12 @@ static inline bool same(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+/* A label that is one word can stand for a name. It may be NULL. */
+static inline const char *word_or(const char *label, const char *name)
+{
+    return label && *label && !strpbrk(label, " \t\r\n") ? label : name;
+}
+
 /* The tests of <ctype.h> follow the locale; these do not. */
 static inline bool is_space(char c)
 {

@@ -64,6 +64,13 @@ bool agenda_holds(const struct run *run, const struct agenda *agenda, double tic
     return entry_of(run, agenda, ticket)[TICKET] == ticket;
 }
 
+bool agenda_knows(const struct run *run, const struct agenda *agenda, double number)
+{
+    size_t places = run->memories[agenda->memory].count / agenda->width;
+    return number >= PLACES && number <= 2 * most_tickets && (size_t)number % PLACES < places &&
+           agenda_holds(run, agenda, number);
+}
+
 double *agenda_values(const struct run *run, const struct agenda *agenda, double ticket)
 {
     return entry_of(run, agenda, ticket) + ENTRY_HEAD;

@@ -22,6 +22,8 @@ void build_agenda(struct build *build, const struct block *block, struct agenda 
 double agenda_add(struct run *run, const struct agenda *agenda);
 void agenda_remove(struct run *run, const struct agenda *agenda, double ticket);
 bool agenda_holds(const struct run *run, const struct agenda *agenda, double ticket);
+/* The same for any number, which need never have been a ticket. */
+bool agenda_knows(const struct run *run, const struct agenda *agenda, double number);
 /* Valid until an entry is added. */
 double *agenda_values(const struct run *run, const struct agenda *agenda, double ticket);
 

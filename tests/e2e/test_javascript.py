@@ -104,6 +104,7 @@ def test_nothing_outside_the_model_can_be_reached(rube):
     ("\nitems[2] = 1", "1:", "index"),
     ("\nx = 0 / 0", "1:", "'x' would become NaN"),
     ("throw {code: 3}", "1:", '{"code":3} was thrown'),
+    ("\nthrow new Error('late (12:30)')", "2:1", "late (12:30)"),
     ("(function f() { f(); })()", "1:", "RangeError"),
 ])
 def test_faults_point_into_the_script(rube, code, place, message):

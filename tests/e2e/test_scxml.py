@@ -69,6 +69,16 @@ BEHAVIOURS = {
         + entering('<send event="a" delay="1s" namelist="o"/><assign location="o.n" expr="2"/>',
                    f'<transition event="a">{say("_event.data.o.n")}</transition>'),
         "1:1"),
+    "so is an object that was empty": (
+        '<datamodel><data id="o">{}</data></datamodel>'
+        + entering('<send event="a" namelist="o"/><assign location="o.n" expr="2"/>',
+                   f'<transition event="a">{say("_event.data.o")}</transition>'),
+        "0:{}"),
+    "one id cancels all that were sent with it": (
+        entering('<send id="x" event="a" delay="1s"/><send id="x" event="b" delay="2s"/>'
+                 '<send id="x" event="c" delay="3s"/><send event="d" delay="4s"/>',
+                 '<transition event="a"><cancel sendid="x"/></transition>'),
+        "4:d"),
     "a loop goes over a copy, and its script declares globals": (
         '<datamodel><data id="a" expr="[5, 6]"/></datamodel>'
         + entering('<foreach array="a" item="x" index="i"><script>a.push(0); var y = x * i</script>'
@@ -159,6 +169,36 @@ def test_inputs_are_events_and_results_keep_the_original_ids(rube):
 def test_a_cancelled_event_does_not_move_the_clock(rube):
     save(rube, entering('<send id="x" event="e" delay="9s"/><cancel sendid="x"/>'))
     assert json.loads(rube("run", "c.scxml", "--format", "json").stdout)["statistics"]["clock"] == 0
+
+
+@pytest.mark.repetitive(keep=0)
+@pytest.mark.parametrize("delay, advice", [("0s", "put a delay into the loop"), ("1s", "pass --until")])
+def test_a_chart_that_keeps_itself_going_is_stopped(rube, delay, advice):
+    save(rube, f"""<state id="a"><onentry><send event="t" delay="{delay}"/></onentry>
+                   <transition event="t" target="a"/></state>""")
+    assert advice in rube("run", "c.scxml", status=1).stderr
+
+
+def test_the_events_that_a_chart_waits_for_are_its_inputs(rube):
+    save(rube, '<state id="a"><transition event="go.* error.execution done.state.b a"/></state>')
+    lines = rube("debug", "c.scxml", input="inputs\n").stdout.splitlines()
+    assert [line.split()[0] for line in lines if " takes " in line] == ["go", "a"]
+
+
+@pytest.mark.repetitive(keep=4)
+@pytest.mark.parametrize("code", [
+    "_x.invoke(99, {id: 1})",
+    "_x.invoke(0, {})",
+    "Array.prototype.indexOf = function () { return 1e9; }",
+    "send({event: 'x', delay: 9, id: 'x'}); var keys = Object.keys;"
+    "Object.keys = function (o) { return keys(o).concat(keys(o)); }; cancel('x')",
+])
+def test_a_script_that_tampers_harms_only_itself(rube, code):
+    kid = '<state><onentry><send event="up" target="#_parent"/></onentry></state>'
+    save(rube, f"""<state id="a"><onentry><script>{code}</script></onentry>
+        <invoke>{child(kid)}<finalize>{say("0")}</finalize></invoke>
+        <transition event="up" target="b"/></state><final id="b"><onentry>{say("1")}</onentry></final>""")
+    assert logged(rube, "c.scxml").endswith("0:1")
 
 
 def test_other_files_are_copied_in(rube):

@@ -51,8 +51,7 @@ struct state_plan *add_state(struct build *build, struct chart_plan *whole, stru
 const char *state_given_name(const struct state_plan *plan)
 {
     const char *label = item_text(plan->block->item, "label");
-    bool counts = plan->whole->chart->mailroom && label && *label && !strpbrk(label, " \t\n");
-    return counts ? label : plan->block->name;
+    return word_or(plan->whole->chart->mailroom ? label : NULL, plan->block->name);
 }
 
 /* A final state completes its parent, and may complete the parallel states around that. */

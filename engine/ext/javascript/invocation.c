@@ -2,12 +2,26 @@
  * which starts once the machine has come to rest, and stops with the state. */
 #include "ext/javascript/session.h"
 
+/* An invocation waits from the entry of its state until the machine comes to rest. */
+enum phase { SETTLED, WAITING, CHOOSING };
+
+/* The number comes from a script, and may be anything. NULL if there is no such invocation. */
+static const struct invocation *invocation_at(const struct session *session, double number)
+{
+    return number >= 0 && number < (double)session->invocations.count
+               ? session->invocations.items[(size_t)number]
+               : NULL;
+}
+
 duk_ret_t choose_candidate(duk_context *context)
 {
-    const struct session *session = native_self(context);
-    const struct invocation *invocation = session->invocations.items[duk_require_uint(context, 0)];
+    struct run *run = heap_of(context)->run;
+    const struct invocation *invocation =
+        invocation_at(native_self(context), duk_require_number(context, 0));
+    if (!invocation || run->cell[invocation->phase] != CHOOSING)
+        return duk_type_error(context, "only an <invoke> can invoke");
     const char *source = duk_is_undefined(context, 1) ? NULL : text_at(context, 1);
-    double *chosen = &heap_of(context)->run->cell[invocation->chosen];
+    double *chosen = &run->cell[invocation->chosen];
     for (size_t i = invocation->candidates.count; i-- > 0;) {
         const char *own = invocation->candidates.items[i].source;
         if (source ? own && same(own, source) : i == 0)
@@ -28,22 +42,34 @@ bool start_invocations(struct run *run, const struct session *session)
     bool has_started = false;
     vec_each (struct invocation *const, each, &session->invocations) {
         const struct invocation *invocation = *each;
-        if (run->cell[invocation->is_due] == 0 || run->stage != RUN_GOING)
+        if (run->cell[invocation->phase] != WAITING || run->stage != RUN_GOING)
             continue;
-        run->cell[invocation->is_due] = false;
         has_started = true;
         run_start_activity(run, invocation->activity);
+        run->cell[invocation->phase] = CHOOSING;
         run_value(run, invocation->call);
+        run->cell[invocation->phase] = SETTLED;
         if (chosen_activity(run, invocation) != NO_INDEX)
             run_start_activity(run, chosen_activity(run, invocation));
     }
     return has_started;
 }
 
+void finalize_for_sender(struct run *run, const struct session *session)
+{
+    if (!session->invocations.count)
+        return;
+    const struct invocation *sender =
+        invocation_at(session, realm_call(run, session->realm, "findSender", TYPE_NUMBER,
+                                          NO_ARGUMENT, NO_ARGUMENT));
+    if (sender)
+        run_value(run, sender->finalize);
+}
+
 static void fall_due(struct run *run, const void *self, double unused)
 {
     (void)unused;
-    run->cell[((const struct invocation *)self)->is_due] = true;
+    run->cell[((const struct invocation *)self)->phase] = WAITING;
 }
 
 static void revoke(struct run *run, const void *self, double unused)
@@ -56,7 +82,8 @@ static void revoke(struct run *run, const void *self, double unused)
         run_stop_activity(run, chosen_activity(run, invocation));
     }
     run_stop_activity(run, invocation->activity);
-    run->cell[invocation->is_due] = run->cell[invocation->chosen] = 0;
+    run->cell[invocation->phase] = SETTLED;
+    run->cell[invocation->chosen] = 0;
 }
 
 static void declare_invoke(struct build *build, struct block *block)
@@ -78,7 +105,7 @@ static void declare_invoke(struct build *build, struct block *block)
                             .state_name = arena_strdup(build->arena, state_given_name(holder)),
                             .forwards = item_says(block->item, "autoforward", "true"),
                             .activity = block->inner_activity,
-                            .is_due = code_cells(&build->program->code, 1),
+                            .phase = code_cells(&build->program->code, 1),
                             .chosen = code_cells(&build->program->code, 1)};
     vec_push(build->arena, &session->invocations, invocation);
     /* What is hooked first stops last: here after the state's exit code. */

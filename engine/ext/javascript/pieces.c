@@ -1,7 +1,7 @@
 /* The language: each piece of code becomes one native call, and its faults point back into it. */
 #include "expr/remarks.h"
+#include "ext/javascript/bindings.h"
 #include "ext/javascript/javascript.h"
-#include "ext/javascript/realm.h"
 #include "ext/javascript/session.h"
 
 enum { LONGEST_QUOTATION = 80 };
@@ -32,7 +32,8 @@ duk_ret_t report_fault(duk_context *context)
     const struct realm *realm = native_self(context);
     struct machine *machine = &heap_of(context)->run->machine;
     uint32_t number = duk_require_uint(context, 0), line = duk_require_uint(context, 1);
-    struct source code = realm->pieces.items[number % realm->pieces.count]->source;
+    struct source code = number < realm->pieces.count ? realm->pieces.items[number]->source
+                                                      : (struct source){"", realm->origin};
     struct source culprit = line ? line_of(code, line) : (struct source){"", code.origin};
     struct arena *scratch = arena_child(machine->arena);
     const char *message = arena_strdup(scratch, text_at(context, 2));

@@ -1,6 +1,11 @@
 #include "ext/javascript/realm.h"
 
+#include "ext/javascript/bindings.h"
+
 #define SELF_KEY DUK_HIDDEN_SYMBOL("self")
+
+/* A call takes about as long as so many steps of the kernel, which counts them to find loops. */
+enum { STEPS_PER_TASK = 20 };
 
 /* ---- In the program ------------------------------------------------------------------------- */
 
@@ -195,6 +200,7 @@ static double carry_out(struct task *task, const struct piece *piece)
         attachments[realm->attachment] = arena_make(run->machine.arena, struct instance);
     struct heap *heap = attachments[realm->workshop->attachment];
     struct instance *instance = task->instance = attachments[realm->attachment];
+    run->steps_now += STEPS_PER_TASK;
     heap_begin_task(heap);
     heap->piece = piece;
     heap->stream = piece ? &run->streams[piece->stream] : NULL;

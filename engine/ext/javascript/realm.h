@@ -100,14 +100,6 @@ struct operand emit_piece(struct unit *unit, const char *before, struct source s
 /* report(piece, line, message, isFatal), for the host. */
 duk_ret_t report_fault(duk_context *context);
 
-/* ---- bindings.c ----------------------------------------------------------------------------- */
-
-/* Lets a piece reach the names of the model that it mentions. In a condition, the unit reads those
- * that are worth waiting for or explaining. */
-void bind_names(struct unit *unit, struct realm *realm, struct piece *piece);
-/* Makes them globals of a new realm, whose host and steward are on the stack. */
-void expose_names(duk_context *context, const struct realm *realm);
-
 /* ---- variables.c ---------------------------------------------------------------------------- */
 
 extern const struct kind javascript_var_kind;

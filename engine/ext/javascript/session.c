@@ -1,8 +1,6 @@
 /* The kind of block for a session, which is the mailroom of its chart. */
 #include "ext/javascript/session.h"
 
-#include "kernel/witness/witness.h"
-
 static void tell(struct run *run, const struct session *session, const char *method,
                  struct argument argument)
 {
@@ -39,8 +37,6 @@ static void close_session(struct run *run, const void *self)
 static const struct mailroom mailroom = {raise_letter, open_next, ignore_letter, come_to_rest,
                                          close_session};
 
-/* ---- Letters from outside ------------------------------------------------------------------- */
-
 static void deliver(struct run *run, const void *self, double unused)
 {
     (void)unused;
@@ -48,62 +44,14 @@ static void deliver(struct run *run, const void *self, double unused)
     const char *name = realm_ask(run, session->realm, "openExternal");
     if (!name)
         return;
-    double sender = session->invocations.count ? realm_call(run, session->realm, "findSender",
-                                                            TYPE_NUMBER, NO_ARGUMENT, NO_ARGUMENT)
-                                               : -1;
-    if (sender >= 0)
-        run_value(run, session->invocations.items[(size_t)sender]->finalize);
+    finalize_for_sender(run, session);
     chart_receive_letter(run, session->chart, name);
-}
-
-static void time_out(struct run *run, const void *self, double ticket)
-{
-    const struct session *session = self;
-    agenda_remove(run, &session->delayed, ticket);
-    tell(run, session, "dispatchDelayed", number_argument(ticket));
-}
-
-static bool is_awaited(const struct run *run, const void *self, double ticket)
-{
-    return agenda_holds(run, &((const struct session *)self)->delayed, ticket);
 }
 
 static void end_session(struct run *run, const void *self, double unused)
 {
     (void)unused;
     tell(run, self, "end", NO_ARGUMENT);
-}
-
-/* What makes letters of one name: an input of the machine's block, or a row of a file of inputs. */
-struct slot {
-    const struct session *session;
-    const char *name;
-    enum type type;
-};
-
-static void word_arrival(struct account *account, const void *about)
-{
-    account_say(account, "The event %s came", ((const struct slot *)about)->name);
-    account_rule(account, "from outside");
-}
-
-static void post_value(struct run *run, const void *self, double value)
-{
-    const struct slot *slot = self;
-    realm_call(run, slot->session->realm, "postValue", TYPE_NOTHING,
-               (struct argument){.text = slot->name},
-               (struct argument){slot->type, .value = value});
-}
-
-static void post_text(struct run *run, const void *self, double text)
-{
-    const struct slot *slot = self;
-    if (run->witness)
-        run_testify(run, (struct fact){OUTCOME_DONE, slot->session->chart->owner,
-                                       .words = word_arrival, .about = slot});
-    realm_call(run, slot->session->realm, "postText", TYPE_NOTHING,
-               (struct argument){.text = slot->name},
-               (struct argument){TYPE_STRING, .value = text});
 }
 
 /* ---- The host ------------------------------------------------------------------------------- */
@@ -120,26 +68,6 @@ static duk_ret_t wake_chart(duk_context *context)
 {
     run_set(heap_of(context)->run, ((const struct session *)native_self(context))->chart->raised,
             0);
-    return 0;
-}
-
-/* schedule(delay), which returns a ticket. */
-static duk_ret_t schedule_letter(duk_context *context)
-{
-    const struct session *session = native_self(context);
-    struct run *run = heap_of(context)->run;
-    double ticket = agenda_add(run, &session->delayed);
-    run_schedule_after(run, duk_require_number(context, 0), PRIORITY_NORMAL, session->timer,
-                       ticket);
-    duk_push_number(context, ticket);
-    return 1;
-}
-
-/* unschedule(ticket) */
-static duk_ret_t unschedule_letter(duk_context *context)
-{
-    const struct session *session = native_self(context);
-    agenda_remove(heap_of(context)->run, &session->delayed, duk_require_number(context, 0));
     return 0;
 }
 
@@ -259,66 +187,28 @@ static void name_states(struct build *build, struct session *session,
                        whole->states.items[i]->state);
 }
 
-static struct slot *add_slot(struct build *build, const struct block *block, const char *name,
-                             enum type type)
-{
-    struct slot *slot = arena_make(build->arena, struct slot);
-    *slot = (struct slot){block->data, arena_strdup(build->arena, name), .type = type};
-    return slot;
-}
-
-static void listen_to_input(struct build *build, const struct block *block, struct port *port)
-{
-    struct named named = {.port = port};
-    struct operand nature = build_symbol(build, named).operand;
-    const char *label = item_text(port->item, "label");
-    if (nature.smooth || nature.length || nature.type == TYPE_UNKNOWN)
-        return;
-    struct slot *slot =
-        add_slot(build, block, label && *label && !strpbrk(label, " \t\n") ? label : port->name,
-                 nature.type);
-    build_on(build, block, named, build_handler(build, block, post_value, slot),
-             port->item->origin);
-}
-
-static bool is_awaited_by_any(const struct chart *chart, const char *name)
-{
-    vec_each (const struct state *const, state, &chart->states)
-        vec_each (const struct reaction, reaction, &(*state)->reactions)
-            if (reaction->descriptor && descriptor_matches(reaction->descriptor, name))
-                return true;
-    return false;
-}
-
-static struct entrance admit_letters(struct build *build, void *self, const char *name)
-{
-    const struct block *block = self;
-    const struct session *session = block->data;
-    struct slot *slot = add_slot(build, block, name, TYPE_STRING);
-    if (!session->invocations.count && !is_awaited_by_any(session->chart, name))
-        diag_warning(build->diag, block_origin(block), "no transition waits for the input '%s'",
-                     name);
-    return (struct entrance){slot->name, TYPE_STRING, build_handler(build, block, post_text, slot),
-                             .is_setting = false};
-}
-
 static void build_session(struct build *build, struct block *block)
 {
     struct session *session = block->data;
-    const struct block *scope = block->scope;
     if (!session->chart)
         return;
     name_states(build, session, machine_of(build, block));
     session->deliverer = build_handler(build, block, deliver, session);
-    session->timer = build_handler(build, block, time_out, session);
-    build->program->handlers.items[session->timer].stands = is_awaited;
-    build_agenda(build, block, &session->delayed, 0);
-    for (struct port *port = scope->ports; port < scope->ports + scope->port_count; port++)
-        if (port_is_input(port))
-            listen_to_input(build, block, port);
-    if (!scope->scope)
-        build->porter = (struct porter){admit_letters, block};
+    build_delays(build, block);
+    listen_to_inputs(build, block);
 }
 
-const struct kind session_kind = {"session", "", .testifies = true, .declare = declare_session,
-                                  .build = build_session};
+static void check_session(struct build *build, struct block *block)
+{
+    struct session *session = block->data;
+    session->has_no_end = build_has_no_end(build);
+    if (!block->scope->scope && !build_has_failed(build))
+        open_entrances(build, block);
+}
+
+const struct kind session_kind = {"session",
+                                  "",
+                                  .testifies = true,
+                                  .declare = declare_session,
+                                  .build = build_session,
+                                  .check = check_session};

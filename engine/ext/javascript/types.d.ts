@@ -13,7 +13,7 @@ interface Host {
     /* Only in a session. */
     post(): void;
     wake(): void;
-    schedule(delay: number): number;
+    schedule(delay: number, letter: number): number;
     unschedule(ticket: number): void;
     isActive(state: string): boolean;
     choose(invocation: number, source: string | undefined): boolean;
@@ -61,6 +61,7 @@ interface Delayed {
     letter: Letter;
     target: string;
     piece: number;
+    ticket: number; /* of the kernel */
 }
 
 /* Between a session and one that it has invoked. */

@@ -72,6 +72,7 @@ static void push_token(duk_context *context, double token)
     duk_push_object(context);
     duk_push_number(context, token);
     duk_put_prop_literal(context, -2, TOKEN_KEY);
+    duk_freeze(context, -1);
 }
 
 static double token_at(duk_context *context, duk_idx_t index)

@@ -40,8 +40,8 @@ static void declare_variable(struct build *build, struct block *block)
 {
     struct variable_plan *plan = block->data = arena_make(build->scratch, struct variable_plan);
     struct realm *realm = plan->realm = realm_of(build, block->scope);
-    const char *label = item_text(block->item, "label"), *value = item_text(block->item, "value");
-    const char *name = label && *label && !strpbrk(label, " \t\n") ? label : block->name;
+    const char *name = word_or(item_text(block->item, "label"), block->name);
+    const char *value = item_text(block->item, "value");
     enum type type = type_of_literal(js_scan(build->scratch, value ? value : ""));
     plan->is_shown = type != TYPE_UNKNOWN && !item_says(block->item, "private", "true");
     plan->type = type == TYPE_UNKNOWN ? TYPE_NUMBER : type;

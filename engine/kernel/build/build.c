@@ -122,11 +122,16 @@ void build_note_endless(struct build *build, const struct block *block)
         build->builder->endless = block;
 }
 
+bool build_has_no_end(const struct build *build)
+{
+    return !isfinite(build->program->end) && !build->builder->can_stop;
+}
+
 static void require_an_end(struct build *build)
 {
     static const char advice[] = "give <simulation> an 'end', pass --until, or call stop()";
     const struct block *endless = build->builder->endless;
-    if (isfinite(build->program->end) || build->builder->can_stop || build_has_failed(build))
+    if (!build_has_no_end(build) || build_has_failed(build))
         return;
     if (isfinite(build->program->step))
         build_lack(build, build->graph->simulation.origin, "the ticks would never end; %s", advice);

@@ -346,6 +346,8 @@ uint32_t build_stream(struct build *build, const char *site);
 uint32_t build_unit_stream(struct unit *unit, const char *distribution);
 /* Notes that a block never runs out of events, so that the model must have an end. */
 void build_note_endless(struct build *build, const struct block *block);
+/* For checks: whether the run can end only by having nothing left to do. */
+bool build_has_no_end(const struct build *build);
 
 /* ---- Ports (steps 3 and 4) ------------------------------------------------------------------ */
 

@@ -72,7 +72,7 @@ function furnishRealm(global, host) {
     /** @type {(error: any, piece: number) => Fault} */
     function faultOf(error, piece) {
         var isError = error instanceof Error;
-        var place = isError ? /\((\d+):(\d+)\)/.exec(error.stack || "") : null;
+        var place = isError ? /\n\s+at .*\((\d+):(\d+)\)/.exec(error.stack || "") : null;
         return {
             piece: place ? Number(place[1]) : piece,
             line: place ? Number(place[2]) : 0,

@@ -31,18 +31,18 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
     var current;
     /** @type {Record<string, Delayed>} */
     var delayed = Object.create(null);
-    /** @type {Record<string, Record<string, boolean>>} */
-    var ticketsById = Object.create(null);
+    /** @type {Record<string, { count: number, numbers: Record<string, boolean> }>} */
+    var delayedById = Object.create(null);
     /** @type {any} */
     var result;
-    var idCount = 0, isBusy = true, hasEnded = false;
+    var idCount = 0, delayCount = 0, isBusy = true, hasEnded = false;
 
     // ---- Letters ----
 
     /** First in, first out, in constant time. @returns {Queue} */
     function queue() {
         /** @type {Record<number, Letter>} */
-        var letters = {};
+        var letters = Object.create(null);
         var first = 0, end = 0;
         return {
             add: function (letter) { letters[end++] = letter; },
@@ -55,18 +55,20 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
         };
     }
 
-    /** Data is sent as it is now. Documents cannot change, and functions cannot be copied.
+    /** Data is sent as it is now. Documents and tokens cannot change, and functions cannot be copied.
      * @type {(value: any, around?: object[]) => any} */
     function copy(value, around) {
         if (typeof value !== "object" || value === null || value.nodeType)
             return value;
-        if (Object.prototype.toString.call(value) === "[object Date]")
+        var sort = Object.prototype.toString.call(value);
+        if (sort === "[object Date]")
             return new Date(value.getTime());
         if (around && around.indexOf(value) >= 0)
             throw new TypeError("data that holds itself cannot be sent");
         var keys = Object.keys(value), path = (around || []).concat([value]);
+        var isPlain = sort === "[object Object]" && !Object.isFrozen(value);
         /** @type {any} */
-        var twin = Array.isArray(value) ? [] : keys.length ? {} : value;
+        var twin = Array.isArray(value) ? [] : keys.length || isPlain ? {} : value;
         keys.forEach(function (key) { twin[key] = copy(value[key], path); });
         return twin;
     }
@@ -157,25 +159,28 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
 
     /** @type {(mail: Delayed, seconds: number) => void} */
     function postpone(mail, seconds) {
-        var ticket = host.schedule(seconds), id = mail.letter.sendid;
-        delayed[ticket] = mail;
-        if (id !== undefined)
-            (ticketsById[id] = ticketsById[id] || Object.create(null))[ticket] = true;
+        var number = ++delayCount, id = mail.letter.sendid;
+        mail.ticket = host.schedule(seconds, number);
+        delayed[number] = mail;
+        if (id !== undefined) {
+            var group = delayedById[id] = delayedById[id] || { count: 0, numbers: Object.create(null) };
+            group.numbers[number] = true;
+            group.count++;
+        }
     }
 
-    /** @type {(ticket: string | number) => Delayed} */
-    function withdraw(ticket) {
-        var mail = delayed[ticket], id = mail.letter.sendid;
-        delete delayed[ticket];
-        if (id !== undefined && delete ticketsById[id][ticket] && !Object.keys(ticketsById[id]).length)
-            delete ticketsById[id];
+    /** @type {(number: string | number) => Delayed} */
+    function withdraw(number) {
+        var mail = delayed[number], id = mail.letter.sendid;
+        delete delayed[number];
+        if (id !== undefined && delete delayedById[id].numbers[number] && !--delayedById[id].count)
+            delete delayedById[id];
         return mail;
     }
 
-    /** @type {(ticket: string) => void} */
-    function cancelTicket(ticket) {
-        withdraw(ticket);
-        host.unschedule(Number(ticket));
+    /** @type {(numbers: object) => void} */
+    function cancelAll(numbers) {
+        Object.keys(numbers).forEach(function (number) { host.unschedule(withdraw(number).ticket); });
     }
 
     /** @type {(terms: SendTerms) => void} */
@@ -196,7 +201,7 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
             origin: isInternal ? undefined : address,
             data: copy(terms.data)
         };
-        var mail = { letter: letter, target: target, piece: steward.piece };
+        var mail = { letter: letter, target: target, piece: steward.piece, ticket: 0 };
         if (isInternal)
             raise(letter);
         else if (seconds)
@@ -219,7 +224,7 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
     var functions = {
         In: function (state) { return host.isActive(state); },
         raise: function (name, data) { raise({ name: String(name), type: "internal", data: copy(data) }); },
-        cancel: function (id) { Object.keys(ticketsById[id] || {}).forEach(cancelTicket); },
+        cancel: function (id) { cancelAll(id in delayedById ? delayedById[id].numbers : {}); },
         newId: function () { return "send." + sessionId + "." + ++idCount; },
         script: function (text) { return evaluate(text); },
         xml: function (text) { return readDocument(host, text); },
@@ -304,7 +309,7 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
 
     function end() {
         hasEnded = true;
-        Object.keys(delayed).forEach(cancelTicket);
+        cancelAll(delayed);
         delete exchange.sessions[address];
         if (parent)
             parent.toChild = undefined;
@@ -314,7 +319,7 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
     var methods = {
         end: end,
         openNext: function () { return open(internal.take()); },
-        dispatchDelayed: function (ticket) { dispatchOrComplain(withdraw(ticket)); },
+        dispatchDelayed: function (number) { dispatchOrComplain(withdraw(number)); },
         postValue: function (name, value) { accept({ name: name, type: "external", data: value }); },
 
         blame: function (fault, error) {

@@ -86,7 +86,7 @@ static const char *name_declared_by(const xmlNode *element)
 const char *javascript_name(const xmlNode *data)
 {
     const char *label = is_in_javascript(data) ? xml_get(data, "label") : NULL;
-    return label && *label && !strpbrk(label, " \t\r\n") ? label : xml_get(data, "name");
+    return word_or(label, xml_get(data, "name"));
 }
 
 static void declare(struct translation *whole, xmlNode *element, const char *written,
