@@ -270,6 +270,11 @@ def test_an_error_that_nothing_takes_is_a_warning(rube):
            "'typo' undefined), in: log('', typo + 1);" in rube("run", "c.scxml").stderr
 
 
+def test_a_line_that_fails_again_is_not_reported_again(rube):
+    save(rube, '<state><transition event="e"><script>throw _event.data</script></transition></state>')
+    assert rube("run", "c.scxml", *events(rube, "1,e,1", "2,e,2")).stderr.count("warning") == 1
+
+
 @pytest.mark.repetitive(keep=3)
 @pytest.mark.parametrize("body, message", [
     ('<state>\n<transition target="no"/></state>', "2:21: error: there is no state with the id 'no'"),

@@ -151,12 +151,13 @@ static void declare_session(struct build *build, struct block *block)
         workshop->session_script = js_compile_script(workshop->compiler, build->arena, "session");
         workshop->document_script = js_compile_script(workshop->compiler, build->arena, "document");
     }
-    if (whole && (whole->chart->mailroom || whole->states.count > 1))
-        build_error(build, block_origin(block), "a session must follow its chart at once");
-    else if (whole)
-        session->chart = whole->chart;
-    if (!session->chart)
+    if (!whole)
         return;
+    if (whole->chart->mailroom || whole->states.count > 1) {
+        build_error(build, block_origin(block), "a session must follow its chart at once");
+        return;
+    }
+    session->chart = whole->chart;
     const char *name = item_text(block->item, "label");
     session->name = name ? arena_strdup(build->arena, name) : "";
     session->is_invoked = block->scope->scope && block->scope->scope->kind == &invoked_kind;

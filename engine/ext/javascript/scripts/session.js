@@ -33,6 +33,8 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
     var delayed = Object.create(null);
     /** @type {Record<string, { count: number, numbers: Record<string, boolean> }>} */
     var delayedById = Object.create(null);
+    /** The places of faults that have had their warning. @type {Record<string, boolean>} */
+    var reported = Object.create(null);
     /** @type {any} */
     var result;
     var idCount = 0, delayCount = 0, isBusy = true, hasEnded = false;
@@ -356,9 +358,11 @@ function openSession(global, host, steward, exchange, charter, readDocument) {
 
         ignore: function () {
             var fault = current && current.fault;
-            if (current && fault)
-                host.report(fault.piece, fault.line,
-                            "no transition takes " + current.name + " (" + fault.message + ")", false);
+            if (!current || !fault || reported[fault.piece + ":" + fault.line])
+                return;
+            reported[fault.piece + ":" + fault.line] = true;
+            host.report(fault.piece, fault.line,
+                        "no transition takes " + current.name + " (" + fault.message + ")", false);
         },
 
         revoke: function (number) {
