@@ -16,7 +16,8 @@ def test_a_block_reads_its_inputs_and_sends(rube):
           <sequence id="numbers" values="1 2 3"/>
           <block id="sum">
             <input id="x"/><output id="out"/><output id="word" type="string"/>
-            {script("var total = (total || 0) + x; send(out, gain * total); send('word', 'n' + x);")}
+            {script('''var total = (total || 0) + x;
+                       send(out, gain * total); send('word', 'n' + x);''')}
           </block>
           <block id="show"><input id="a"/><input id="b"/><script>print(a, b)</script></block>
           <trace from="numbers" to="sum.x"/>
@@ -41,8 +42,10 @@ def test_variables_arrays_functions_and_paths_are_the_models(rube):
 
 def test_a_transition_of_an_ordinary_machine_can_run_it(rube):
     assert rube.log(f"""
-        <fsm><state id="A"><var name="own" value="3"/><exit lang="javascript">print([own])</exit></state>
-          <state id="B"/><transition from="A" to="B" after="2">{script("print({t: time})")}</transition>
+        <fsm><state id="A"><var name="own" value="3"/>
+            <exit lang="javascript">print([own])</exit></state>
+          <state id="B"/>
+          <transition from="A" to="B" after="2">{script("print({t: time})")}</transition>
         </fsm>""") == '2:[3] 2:{"t":2}'
 
 
@@ -61,7 +64,8 @@ def test_text_beyond_the_basic_plane_passes_whole(rube):
 
 def test_tokens_pass_through_and_cannot_be_forged(rube):
     model = """<fbm>
-        <block id="a"><output id="out"/><script>var t = token(); t.size = 4; send(out, t)</script></block>
+        <block id="a"><output id="out"/>
+          <script>var t = token(); t.size = 4; send(out, t)</script></block>
         <block id="b"><input id="in"/><output id="out" type="token"/>{}</block>
         <block id="c"><input id="job"/><script>print(job.size)</script></block>
         <trace from="a" to="b"/><trace from="b" to="c"/></fbm>""".replace('"in"', '"job"')
@@ -71,7 +75,8 @@ def test_tokens_pass_through_and_cannot_be_forged(rube):
 
 def test_draws_and_dates_follow_the_seed_and_the_clock(rube):
     body = f"""<fbm><sequence id="s" values="1" start="86400"/><block id="b"><input id="x"/>
-        {script('''var sum = 0; for (var i = 0; i < 20000; i++) sum += Math.random() + exponential(2);
+        {script('''var sum = 0; for (var i = 0; i < 20000; i++)
+                     sum += Math.random() + exponential(2);
                    print(sum / 20000, new Date().toISOString(), new Date().getHours())''')}
         </block><trace from="s" to="b"/></fbm>"""
     first = rube.log(body)
@@ -90,7 +95,8 @@ def test_threads_give_the_same_results(rube):
 def test_nothing_outside_the_model_can_be_reached(rube):
     names = json.loads(rube.log(script("print(Object.getOwnPropertyNames(this))"))[2:])
     assert {name for name in names if not name[0].isupper()} == {
-        "undefined", "eval", "parseInt", "parseFloat", "isNaN", "isFinite", "decodeURI", "encodeURI",
+        "undefined", "eval", "parseInt", "parseFloat", "isNaN", "isFinite", "decodeURI",
+        "encodeURI",
         "decodeURIComponent", "encodeURIComponent", "escape", "unescape", "globalThis", "print",
         "send", "_x"}
     assert "Duktape" not in names

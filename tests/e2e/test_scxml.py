@@ -10,7 +10,8 @@ from support import ROOT
 
 
 def document(body, attributes=""):
-    return f'<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" {attributes}>{body}</scxml>'
+    return (f'<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" {attributes}>'
+            f'{body}</scxml>')
 
 
 def save(rube, body, attributes="", name="c.scxml"):
@@ -91,7 +92,8 @@ BEHAVIOURS = {
         "0:10 0:e"),
     "a completion carries its data": (
         f"""<state id="a.b"><final><donedata><param name="n" expr="6 * 7"/></donedata></final>
-            <transition event="done.state.a.b" cond="In('a.b')">{say("_event.data.n")}</transition></state>""",
+            <transition event="done.state.a.b" cond="In('a.b')">
+              {say("_event.data.n")}</transition></state>""",
         "0:42"),
     "the final state's exit code runs": (f'<final><onexit>{say("1")}</onexit></final>', "0:1"),
     "an initial transition can lead to a history with a default": (
@@ -101,12 +103,15 @@ BEHAVIOURS = {
             <state id="a"/><state id="b"><onentry>{say("4")}</onentry></state></state>""",
         "0:1 0:2 0:3 0:4"),
     "the chart's own transitions apply in every state": (
-        f"""<transition event="e" target="b"/><state id="a"><onentry><raise event="e"/></onentry></state>
+        f"""<transition event="e" target="b"/>
+            <state id="a"><onentry><raise event="e"/></onentry></state>
             <final id="b"><onentry>{say("1")}</onentry></final>""",
         "0:1"),
     "XML is a document": (
-        '<datamodel><data id="d"><r xmlns=""><i k="1">a&amp;</i><i k="2">b</i></r></data></datamodel>'
-        + entering(say("d.getElementsByTagName('i')[1].getAttribute('k') + d.documentElement.textContent")),
+        '<datamodel><data id="d"><r xmlns=""><i k="1">a&amp;</i><i k="2">b</i></r>'
+        '</data></datamodel>'
+        + entering(say("d.getElementsByTagName('i')[1].getAttribute('k')"
+                       " + d.documentElement.textContent")),
         "0:2a&b"),
     "an invoked chart takes data, answers and completes": (
         f"""<datamodel><data id="n" expr="20"/></datamodel><state id="s">
@@ -114,18 +119,24 @@ BEHAVIOURS = {
               <state><onentry><assign location="n" expr="n + 1"/>
                 <send event="up" target="#_parent" namelist="n"/></onentry>
                 <transition event="down" target="f"/></state>
-              <final id="f"><donedata><content expr="2 * n"/></donedata></final>''')}<finalize/></invoke>
-            <transition event="up">{say("n")}<send event="down" target="#_kid" delay="1s"/></transition>
+              <final id="f"><donedata><content expr="2 * n"/></donedata></final>''')}
+              <finalize/></invoke>
+            <transition event="up">{say("n")}
+              <send event="down" target="#_kid" delay="1s"/></transition>
             <transition event="done.invoke.kid">{say("_event.data")}</transition></state>""",
         "0:21 1:42"),
     "a state that is passed through invokes nothing": (
-        f"""<state id="a"><invoke>{child(entering(say("1")))}</invoke><transition target="b"/></state>
+        f"""<state id="a"><invoke>{child(entering(say("1")))}</invoke>
+              <transition target="b"/></state>
             <state id="b"><onentry>{say("2")}</onentry></state>""",
         "0:2"),
     "leaving cancels what was invoked, after the state's own exit code": (
-        f"""<state id="a"><onentry><send event="go" delay="1s"/></onentry><onexit>{say("1")}</onexit>
-            <invoke>{child(f'''<state><onentry><send event="late" target="#_parent" delay="2s"/></onentry>
-                <onexit>{say("2")}<send event="bye" target="#_parent"/></onexit></state>''')}</invoke>
+        f"""<state id="a"><onentry><send event="go" delay="1s"/></onentry>
+            <onexit>{say("1")}</onexit>
+            <invoke>{child(f'''<state><onentry>
+                  <send event="late" target="#_parent" delay="2s"/></onentry>
+                <onexit>{say("2")}
+                  <send event="bye" target="#_parent"/></onexit></state>''')}</invoke>
             <transition event="go" target="s"/></state>{entering("")}""",
         "1:1 1:2"),
     "events are forwarded on request": (
@@ -157,7 +168,8 @@ def test_inputs_are_events_and_results_keep_the_original_ids(rube):
         <state id="wait-1"><transition event="coin" target="paid.up">{say("_event.data")}
           <assign location="coins" expr="coins + 1"/></transition></state>
         <state id="paid.up"><transition event="coin">{say("_event.data")}</transition></state>""")
-    given = events(rube, "1,coin.euro,2", '2,coin,"{""n"": 1}"', "3,coin,word", "4,coin,", "5,kick,")
+    given = events(rube, "1,coin.euro,2", '2,coin,"{""n"": 1}"', "3,coin,word",
+                   "4,coin,", "5,kick,")
     assert logged(rube, "c.scxml", *given) == '1:2 2:{"n":1} 3:word 4:undefined'
     done = rube("run", "c.scxml", *given, "--set", "coins=4", "--format", "json")
     results = json.loads(done.stdout)
@@ -172,7 +184,8 @@ def test_a_cancelled_event_does_not_move_the_clock(rube):
 
 
 @pytest.mark.repetitive(keep=0)
-@pytest.mark.parametrize("delay, advice", [("0s", "put a delay into the loop"), ("1s", "pass --until")])
+@pytest.mark.parametrize("delay, advice", [("0s", "put a delay into the loop"),
+                                           ("1s", "pass --until")])
 def test_a_chart_that_keeps_itself_going_is_stopped(rube, delay, advice):
     save(rube, f"""<state id="a"><onentry><send event="t" delay="{delay}"/></onentry>
                    <transition event="t" target="a"/></state>""")
@@ -197,7 +210,8 @@ def test_a_script_that_tampers_harms_only_itself(rube, code):
     kid = '<state><onentry><send event="up" target="#_parent"/></onentry></state>'
     save(rube, f"""<state id="a"><onentry><script>{code}</script></onentry>
         <invoke>{child(kid)}<finalize>{say("0")}</finalize></invoke>
-        <transition event="up" target="b"/></state><final id="b"><onentry>{say("1")}</onentry></final>""")
+        <transition event="up" target="b"/></state>
+        <final id="b"><onentry>{say("1")}</onentry></final>""")
     assert logged(rube, "c.scxml").endswith("0:1")
 
 
@@ -210,7 +224,8 @@ def test_other_files_are_copied_in(rube):
     save(rube, """<datamodel><data id="which" expr="'file:parts/kid.scxml'"/></datamodel>
         <state><invoke srcexpr="which"/><invoke src="parts/kid.scxml"/></state>""")
     rube("convert", "c.scxml", "-o", "c.mxl", "--depfile", "c.d")
-    assert all(name in (rube.folder / "c.d").read_text() for name in ("kid.scxml", "f.js", "n.json"))
+    assert all(name in (rube.folder / "c.d").read_text()
+               for name in ("kid.scxml", "f.js", "n.json"))
     for file in (rube.folder / "parts").iterdir():
         file.unlink()
     assert logged(rube, "c.mxl") == "0:42 0:42"
@@ -227,7 +242,8 @@ def test_data_is_read_only_below_the_charts_folder(rube):
 
 
 def test_the_result_is_an_ordinary_machine(rube):
-    save(rube, '<state id="a-1"><transition event="go" cond="x > 1" target="b"/></state><final id="b"/>')
+    save(rube, '<state id="a-1"><transition event="go" cond="x > 1" target="b"/></state>'
+               '<final id="b"/>')
     root = ET.fromstring(rube("convert", "c.scxml", "-o", "mxl:-").stdout)
     state = root.find("{*}fsm/{*}state")
     assert state.attrib == {"id": "a_1", "label": "a-1"}
@@ -236,7 +252,8 @@ def test_the_result_is_an_ordinary_machine(rube):
 
 def test_a_chart_in_a_block_talks_through_ports(rube):
     save(rube, """<datamodel><data id="seen" expr="0"/></datamodel><state id="s">
-        <transition event="key.down" cond="_event.data > least"><assign location="seen" expr="seen + 1"/>
+        <transition event="key.down" cond="_event.data > least">
+          <assign location="seen" expr="seen + 1"/>
           <send event="twice" target="#_parent"><param name="n" expr="2 * _event.data"/></send>
         </transition></state>""")
     assert rube.log("""<param name="least" value="1"/><fbm><sequence id="keys" values="1 2 3"/>
@@ -266,34 +283,41 @@ def test_explanations_and_stepping_back_see_the_data(rube):
 
 def test_an_error_that_nothing_takes_is_a_warning(rube):
     save(rube, '<state>\n<onentry><log expr="typo + 1"/></onentry></state>')
-    assert "c.scxml:2:1: warning: no transition takes error.execution (ReferenceError: identifier " \
-           "'typo' undefined), in: log('', typo + 1);" in rube("run", "c.scxml").stderr
+    assert "c.scxml:2:1: warning: no transition takes error.execution (ReferenceError: " \
+           "identifier 'typo' undefined), in: log('', typo + 1);" in rube("run", "c.scxml").stderr
 
 
 def test_a_line_that_fails_again_is_not_reported_again(rube):
-    save(rube, '<state><transition event="e"><script>throw _event.data</script></transition></state>')
+    save(rube, '<state><transition event="e"><script>throw _event.data</script>'
+               '</transition></state>')
     assert rube("run", "c.scxml", *events(rube, "1,e,1", "2,e,2")).stderr.count("warning") == 1
 
 
 @pytest.mark.repetitive(keep=3)
 @pytest.mark.parametrize("body, message", [
-    ('<state>\n<transition target="no"/></state>', "2:21: error: there is no state with the id 'no'"),
+    ('<state>\n<transition target="no"/></state>',
+     "2:21: error: there is no state with the id 'no'"),
     ('<state>\n<entry/></state>', "2:1: error: SCXML has no <entry> in <state>"),
-    ('<state><onentry>\n<raise/></onentry></state>', "2:1: error: <raise> needs the attribute 'event'"),
+    ('<state><onentry>\n<raise/></onentry></state>',
+     "2:1: error: <raise> needs the attribute 'event'"),
     ('<state><onentry>\n<send event="a" eventexpr="b"/></onentry></state>', "but not both"),
     ('<state id="a"/>\n<state id="a"/>', "2:1: error: the name 'a' is already taken"),
     ('\n<script src="none.js"/><state/>', "2:14: error: cannot read 'none.js'"),
-    ('<state>\n<transition evnt="a" cond="false"/></state>', "warning: <transition> has no attribute 'evnt'"),
-    ('<state><onentry>\n<beep xmlns="urn:x"/></onentry></state>', "2:1: warning: <beep> is an extension"),
+    ('<state>\n<transition evnt="a" cond="false"/></state>',
+     "warning: <transition> has no attribute 'evnt'"),
+    ('<state><onentry>\n<beep xmlns="urn:x"/></onentry></state>',
+     "2:1: warning: <beep> is an extension"),
     ('<state>\n<invoke src="c.scxml"/></state>', "a chart cannot invoke itself"),
-    ('<state>\n<invoke src="https://example.org/c.scxml"/></state>', "a model opens no connections"),
+    ('<state>\n<invoke src="https://example.org/c.scxml"/></state>',
+     "a model opens no connections"),
 ])
 def test_faults_and_losses_are_named(rube, body, message):
     assert message in rube("check", save(rube, body), status=(0, 1)).stderr
 
 
 def test_other_data_models_are_refused(rube):
-    save(rube, '<state><transition cond="$x" target="b"/></state><final id="b"/>', 'datamodel="xpath"')
+    save(rube, '<state><transition cond="$x" target="b"/></state><final id="b"/>',
+         'datamodel="xpath"')
     assert "the data model 'xpath' is not supported" in rube("run", "c.scxml", status=1).stderr
 
 
@@ -304,7 +328,8 @@ def test_a_chart_without_a_namespace_is_read_the_same(rube):
 
 def test_the_reservoir_follows_its_closed_form(rube):
     """Shut, the lake rises by 4 / 200 a second, to 4 at 50 and 4.2 when one gate opens at 60. With
-    u = sqrt(level) it then takes 400 / 9 * (3 (u0 - u) + 4 ln((3 u0 - 4) / (3 u - 4))) to fall to u."""
+    u = sqrt(level) it then takes 400 / 9 * (3 (u0 - u) + 4 ln((3 u0 - 4) / (3 u - 4)))
+    to fall to u."""
     model = ROOT / "models/reservoir/reservoir.mxl"
     results = json.loads(rube("run", model, "--until", "100", "--format", "json").stdout)
     first, last = 4.2 ** 0.5, (results["statistics"]["var.lake.Water.final"] / 200) ** 0.5
