@@ -49,12 +49,18 @@ X_ITE_FILES      = x_ite.min.js LICENSE.md assets/fonts/*/*.ttf \
 X_ITE_COMPONENTS = CADGeometry CubeMapTexturing EventUtilities Geometry2D Geospatial HAnim \
     KeyDeviceSensor Layout NURBS ParticleSystems Text TextureProjection X_ITE
 
-LIBRARY_SOURCES := $(sort $(shell find engine exporters -name '*.c'))
+LIBRARY_SOURCES := $(sort $(filter-out engine/fmi/runtime/%,$(shell find engine exporters -name '*.c')))
 RESOURCES       := $(sort $(shell find library schemas xslt exporters/html/web engine/ext/javascript/scripts -type f))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/resources.o
 CLI_OBJECTS     := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 UNIT_TESTS      := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT    := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+
+# What goes into each FMU: the layers that need only libc and libm, as sources and as one binary.
+FMU_SOURCES := $(sort $(shell find $(addprefix engine/,base expr solver kernel blocks fmi) -name '*.[ch]'))
+FMU_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(FMU_SOURCES)))
+FMU_FILES   := LICENSE fmu/runtime.so=$(BUILD)/fmu.so fmu/sources/rube.h=include/rube.h \
+    $(join $(FMU_SOURCES:engine/%=fmu/sources/%=),$(FMU_SOURCES))
 
 .PHONY: all objects demo gallery install clean always x_ite-fonts
 .DELETE_ON_ERROR:
@@ -94,6 +100,13 @@ DUKTAPE ?= /usr/share/duktape
 %/engine/ext/cvode.o: ALL_CPPFLAGS += $(HAVE_SUNDIALS)
 $(BUILD)/cli/open_mpi.o: ALL_CPPFLAGS += $(MPI)
 
+# The library and FMUs share these objects.
+$(FMU_OBJECTS): ALL_CFLAGS += -fPIC -fno-semantic-interposition
+
+$(BUILD)/fmu.so: $(FMU_OBJECTS) engine/fmi/runtime/exports.map
+	@echo "  LD  $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -s -Wl,--version-script=$(lastword $^) $(FMU_OBJECTS) -lm -o $@
+
 # These files change only when SUNDIALS or MPI comes or goes.
 $(BUILD)/engine/ext/cvode.o: $(BUILD)/SUNDIALS.found
 $(BUILD)/cli/open_mpi.o: $(BUILD)/MPI.found
@@ -102,9 +115,9 @@ $(BUILD)/%.found: always | $(READY)
 	@echo '$($*)' | cmp -s - $@ || echo '$($*)' > $@
 
 # And this one when any resource comes, goes or changes. Set-up may only just have brought X_ITE.
-$(BUILD)/resources.sum: x_ite-fonts
+$(BUILD)/resources.sum: x_ite-fonts $(BUILD)/fmu.so
 	@mkdir -p $(@D)
-	@cksum $(RESOURCES) $(sort $(X_ITE)) > $@.new
+	@cksum $(RESOURCES) $(sort $(X_ITE)) $(foreach file,$(FMU_FILES),$(lastword $(subst =, ,$(file)))) > $@.new
 	@cmp -s $@.new $@ && $(RM) $@.new || mv $@.new $@
 
 x_ite-fonts: | $(READY)
@@ -112,7 +125,7 @@ x_ite-fonts: | $(READY)
 	    node tools/unpack-fonts.js
 
 $(BUILD)/resources.c: tools/embed.sh $(BUILD)/resources.sum
-	@sh tools/embed.sh $(RESOURCES) $(sort $(X_ITE)) > $@
+	@sh tools/embed.sh $(RESOURCES) $(sort $(X_ITE)) $(FMU_FILES) > $@
 
 $(BUILD)/resources.o: $(BUILD)/resources.c | $(READY)
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
@@ -129,7 +142,7 @@ $(BUILD)/rube: $(CLI_OBJECTS) $(BUILD)/librube.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 # What can be compiled while SUNDIALS, MPI and X_ITE are still being installed.
-objects: $(filter-out $(BUILD)/engine/ext/% $(BUILD)/resources.o,$(LIBRARY_OBJECTS))
+objects: $(filter-out $(BUILD)/engine/ext/% $(BUILD)/resources.o,$(LIBRARY_OBJECTS) $(FMU_OBJECTS))
 
 demo: $(BUILD)/rube
 	$(BUILD)/rube run models/engine/engine.mxl -o engine.svg -o engine.x3d
@@ -318,5 +331,5 @@ bench-programs: $(BENCH_PROGRAMS)
 bench: bench-programs $(BUILD)/rube
 	@$(PYTHON) tests/bench/bench.py --programs $(BUILD)/tests/bench $(BENCH_FLAGS) $(BENCH)
 
--include $(LIBRARY_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(UNIT_SUPPORT:.o=.d)
+-include $(sort $(LIBRARY_OBJECTS:.o=.d) $(FMU_OBJECTS:.o=.d)) $(CLI_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(UNIT_SUPPORT:.o=.d)
 -include $(BUILD)/tests/bench/stopwatch.d $(THREADS_OBJECTS:.o=.d) $(THREADS)/tests/unit/test_study.d

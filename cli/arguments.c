@@ -241,6 +241,8 @@ static const struct option options[OPTION_COUNT] = {
                         false, NULL},
     [OPTION_XSLT] = {"--xslt", "FILE.xsl", "first pass the model's MXL through this stylesheet",
                      true, NULL},
+    [OPTION_FMI] = {"--fmi", "VERSION", "the version of FMI for an .fmu: 3 (default) or 2", false,
+                    NULL},
     [OPTION_AS] = {"--as", "KIND", "read a drawing as fsm, fbm, eventgraph, petri, gpss or layout",
                    false, apply_formalism},
     [OPTION_SCENE] = {"--scene", "FILE", "animate this drawing instead of the model's", true,

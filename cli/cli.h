@@ -16,6 +16,7 @@ enum option_id {
     OPTION_OUTPUT,
     OPTION_DEPFILE,
     OPTION_XSLT,
+    OPTION_FMI,
     OPTION_AS,
     OPTION_SCENE,
     OPTION_THEME,

@@ -4,14 +4,36 @@
 
 static const char *format_at(size_t index)
 {
-    static const char *const formats[] = {"dxl", "mxl", "gps", "scxml", "pnml", "xmile",
-                                          "dot", "svg", "x3d", "glb",   "txt",  NULL};
+    static const char *const formats[] = {"dxl", "mxl", "gps", "scxml", "pnml", "xmile", "dot",
+                                          "svg", "x3d", "glb", "fmu",   "txt",  NULL};
     return formats[index];
 }
 
 static bool is_text(const struct output *output)
 {
     return strcmp(output->format, "txt") == 0;
+}
+
+static bool write_fmu(struct call *call, const struct output *output)
+{
+    const struct words *given = &call->given[OPTION_FMI];
+    bool is_old = given->count && given->items[0][0] == '2';
+    return rube_model_write_fmu(call->model, call->options, is_old ? 2 : 3, output->stream,
+                                call->diagnostics);
+}
+
+static bool check_fmi(struct call *call)
+{
+    const struct words *given = &call->given[OPTION_FMI];
+    if (!given->count)
+        return true;
+    const char *version = given->items[0];
+    if ((*version != '2' && *version != '3') || (version[1] && strcmp(version + 1, ".0") != 0))
+        return refuse(call, "--fmi takes 2 or 3, not '%s'", version);
+    for (size_t i = 0; i < call->given[OPTION_OUTPUT].count; i++)
+        if (strcmp(call->outputs[i].format, "fmu") == 0)
+            return true;
+    return refuse(call, "--fmi is for an .fmu, and no output is one");
 }
 
 static bool write_output(struct call *call, const struct output *output)
@@ -22,6 +44,8 @@ static bool write_output(struct call *call, const struct output *output)
         return rube_model_write_gpss(call->model, output->stream, call->diagnostics);
     if (strcmp(output->format, "dxl") == 0)
         return rube_model_write_dxl(call->model, output->stream, call->diagnostics);
+    if (strcmp(output->format, "fmu") == 0)
+        return write_fmu(call, output);
     if (strcmp(output->format, "dot") == 0)
         return rube_model_write_dot(call->model, call->options, output->stream, call->diagnostics);
     if (rube_export_heeds(output->format) == 0) /* so it is no picture */
@@ -65,8 +89,8 @@ static bool apply_stylesheets(struct call *call)
 
 static bool convert(struct call *call)
 {
-    if (!read_model(call) || !open_outputs(call, format_at) || !apply_stylesheets(call) ||
-        !rube_check(call->model, call->options, call->diagnostics))
+    if (!read_model(call) || !open_outputs(call, format_at) || !check_fmi(call) ||
+        !apply_stylesheets(call) || !rube_check(call->model, call->options, call->diagnostics))
         return false;
     for (size_t i = 0; i < call->given[OPTION_OUTPUT].count; i++)
         if (!is_text(&call->outputs[i]) && !write_output(call, &call->outputs[i]))
@@ -78,8 +102,8 @@ const struct command convert_command = {
     "convert",
     "MODEL -o OUT",
     1,
-    WRITES_FILES | TAKES(OPTION_XSLT) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) | TAKES(OPTION_SET) |
-        TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES),
+    WRITES_FILES | TAKES(OPTION_XSLT) | TAKES(OPTION_FMI) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) |
+        TAKES(OPTION_SET) | TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES),
     "write a model in another format, or as a diagram",
     "Checks MODEL and writes it in the format that OUT ends in: .mxl to read and edit, .gps for\n"
     "GPSS text, or .dxl, the flat graph that runs, in which parameters can still be set.\n"
@@ -87,6 +111,7 @@ const struct command convert_command = {
     "flows. What they cannot carry is reported. .dot is for Graphviz: the model's elements\n"
     "and arrows or, if MODEL is DXL, its blocks, ports and connectors.\n"
     ".svg, .x3d and .glb are its automatic diagram, to restyle and then name with --scene.\n"
+    ".fmu is a co-simulation FMU, with its sources and a binary for Linux.\n"
     ".txt, or txt:FILE, is the result of the last --xslt as it is, whether MXL or not.\n",
     convert,
 };

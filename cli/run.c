@@ -194,8 +194,9 @@ const struct command run_command = {
     "run",
     "MODEL",
     1,
-    (TAKES(OPTION_COUNT) - 1) & ~(SHAPES_A_SWEEP | TAKES(OPTION_XSLT) | TAKES(OPTION_PORT) |
-                                  TAKES(OPTION_REACH) | TAKES(OPTION_REACH_LIMIT)),
+    (TAKES(OPTION_COUNT) - 1) &
+        ~(SHAPES_A_SWEEP | TAKES(OPTION_XSLT) | TAKES(OPTION_FMI) | TAKES(OPTION_PORT) |
+          TAKES(OPTION_REACH) | TAKES(OPTION_REACH_LIMIT)),
     "run a model, print its statistics, and write animations and data",
     "Runs MODEL, which is MXL, DXL, GPSS, a merged drawing, or - for standard input, and prints\n"
     "its statistics. Each -o writes one more output, in the format that its name ends in:\n"

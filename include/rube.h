@@ -512,6 +512,12 @@ bool rube_model_write_diagram(const rube_model *model, const rube_options *optio
 bool rube_model_write_foreign(const rube_model *model, const rube_options *options,
                               const char *format, FILE *out, rube_diagnostics *diagnostics);
 
+/* Writes the model as an FMU for co-simulation, in `version` 2 or 3 of FMI. Parameters start with
+ * the values that the options give them, and what those watch is an output. A model that needs more
+ * than libc and libm is an error, and then nothing is written. */
+bool rube_model_write_fmu(const rube_model *model, const rube_options *options, unsigned version,
+                          FILE *out, rube_diagnostics *diagnostics);
+
 /* Writes the model for Graphviz: its elements and arrows or, if it was read from DXL, its blocks,
  * ports and connectors. */
 bool rube_model_write_dot(const rube_model *model, const rube_options *options, FILE *out,
