@@ -50,7 +50,8 @@ X_ITE_COMPONENTS = CADGeometry CubeMapTexturing EventUtilities Geometry2D Geospa
     KeyDeviceSensor Layout NURBS ParticleSystems Text TextureProjection X_ITE
 
 LIBRARY_SOURCES := $(sort $(filter-out engine/fmi/runtime/%,$(shell find engine exporters -name '*.c')))
-RESOURCES       := $(sort $(shell find library schemas xslt exporters/html/web engine/ext/javascript/scripts -type f))
+RESOURCES       := $(sort $(shell find library schemas xslt exporters/html/web engine/ext/javascript/scripts -type f) \
+    engine/expr/routine.h)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/resources.o
 CLI_OBJECTS     := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 UNIT_TESTS      := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))

@@ -142,6 +142,13 @@ static bool apply_duration(struct call *call, const struct option *option, const
     return read_positive(call, option, text, rube_options_duration);
 }
 
+static bool apply_native(struct call *call, const struct option *option, const char *text)
+{
+    (void)option, (void)text;
+    rube_options_native(call->options, true);
+    return true;
+}
+
 static bool apply_loop(struct call *call, const struct option *option, const char *text)
 {
     bool loop = strcmp(text, "true") == 0 || strcmp(text, "yes") == 0;
@@ -324,6 +331,8 @@ static const struct option options[OPTION_COUNT] = {
                             false, apply_reach_limit},
     [OPTION_START] = {"--start", "N", "run GPSS until its termination count has fallen by N", false,
                       apply_start},
+    [OPTION_NATIVE] = {"--native", NULL, "compile the model's code with the system's C compiler",
+                       false, apply_native},
     [OPTION_INTEGER_CLOCK] = {"--integer-clock", NULL, "run GPSS with the whole numbers of GPSS/PC",
                               false, apply_integer_clock},
     [OPTION_ALLOW_FILES] = {"--allow-files", "DIR",

@@ -36,6 +36,7 @@ enum option_id {
     OPTION_SOLVER,
     OPTION_RTOL,
     OPTION_ATOL,
+    OPTION_NATIVE,
     OPTION_INPUT,
     OPTION_WATCH,
     OPTION_SAMPLE,

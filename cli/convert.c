@@ -5,7 +5,7 @@
 static const char *format_at(size_t index)
 {
     static const char *const formats[] = {"dxl", "mxl", "gps", "scxml", "pnml", "xmile", "dot",
-                                          "svg", "x3d", "glb", "fmu",   "txt",  NULL};
+                                          "svg", "x3d", "glb", "c",     "fmu",  "txt",   NULL};
     return formats[index];
 }
 
@@ -46,6 +46,8 @@ static bool write_output(struct call *call, const struct output *output)
         return rube_model_write_dxl(call->model, output->stream, call->diagnostics);
     if (strcmp(output->format, "fmu") == 0)
         return write_fmu(call, output);
+    if (strcmp(output->format, "c") == 0)
+        return rube_model_write_c(call->model, call->options, output->stream, call->diagnostics);
     if (strcmp(output->format, "dot") == 0)
         return rube_model_write_dot(call->model, call->options, output->stream, call->diagnostics);
     if (rube_export_heeds(output->format) == 0) /* so it is no picture */
@@ -103,7 +105,7 @@ const struct command convert_command = {
     "MODEL -o OUT",
     1,
     WRITES_FILES | TAKES(OPTION_XSLT) | TAKES(OPTION_FMI) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) |
-        TAKES(OPTION_SET) | TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES),
+        TAKES(OPTION_SET) | TAKES(OPTION_UNTIL) | TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES),
     "write a model in another format, or as a diagram",
     "Checks MODEL and writes it in the format that OUT ends in: .mxl to read and edit, .gps for\n"
     "GPSS text, or .dxl, the flat graph that runs, in which parameters can still be set.\n"
@@ -111,6 +113,7 @@ const struct command convert_command = {
     "flows. What they cannot carry is reported. .dot is for Graphviz: the model's elements\n"
     "and arrows or, if MODEL is DXL, its blocks, ports and connectors.\n"
     ".svg, .x3d and .glb are its automatic diagram, to restyle and then name with --scene.\n"
+    ".c is a program that runs the model, with its code as C.\n"
     ".fmu is a co-simulation FMU, with its sources and a binary for Linux.\n"
     ".txt, or txt:FILE, is the result of the last --xslt as it is, whether MXL or not.\n",
     convert,

@@ -24,7 +24,8 @@ const struct command warmup_command = {
     "MODEL",
     1,
     (SHAPES_A_RUN & ~TAKES(OPTION_WARMUP)) | WRITES_FILES | TAKES(OPTION_SEED) |
-        TAKES(OPTION_REPLICATIONS) | TAKES(OPTION_JOBS) | TAKES(OPTION_SHOW) | TAKES(OPTION_FORMAT),
+        TAKES(OPTION_NATIVE) | TAKES(OPTION_REPLICATIONS) | TAKES(OPTION_JOBS) |
+        TAKES(OPTION_SHOW) | TAKES(OPTION_FORMAT),
     "suggest how long a model should warm up, and plot why",
     "Runs MODEL five times, or as --replications says, and finds by MSER-5 when its statistics "
     "have\n"

@@ -181,6 +181,13 @@ void rube_options_warmup(rube_options *options, double time);
 bool rube_options_solver(rube_options *options, const char *name);
 void rube_options_integrator(rube_options *options, const rube_integrator *integrator);
 void rube_options_tolerances(rube_options *options, double rtol, double atol);
+/* Has rube_compile and studies compile the model's code with the system's C compiler, keep the
+ * result in the user's cache, and load it. If that fails there is a warning, and the code is
+ * interpreted. The results are the same. */
+void rube_options_native(rube_options *options, bool is_native);
+/* The same with the routines of a file from rube_model_write_c, which must outlive the program.
+ * They fit only the release and the parameters that they were written for. */
+void rube_options_routines(rube_options *options, const void *routines);
 /* What a HELP block of GPSS can call. It is called on the thread of each run, with *result at 0.
  * Returning false fails the run. */
 typedef bool rube_callback(void *context, const double *arguments, size_t count, double *result);
@@ -246,6 +253,9 @@ bool rube_check(const rube_model *model, const rube_options *options,
 
 rube_program *rube_compile(const rube_model *model, const rube_options *options,
                            rube_diagnostics *diagnostics);
+/* Writes the model as a program in C, which needs only this library. */
+bool rube_model_write_c(const rube_model *model, const rube_options *options, FILE *out,
+                        rube_diagnostics *diagnostics);
 void rube_program_free(rube_program *program);
 /* The seed that the model asks for; 1 if it names none. */
 uint64_t rube_program_seed(const rube_program *program);

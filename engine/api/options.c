@@ -211,6 +211,16 @@ void rube_options_duration(rube_options *options, double seconds)
     options->showing.seconds = seconds;
 }
 
+void rube_options_native(rube_options *options, bool is_native)
+{
+    options->variant.is_native = is_native;
+}
+
+void rube_options_routines(rube_options *options, const void *routines)
+{
+    options->variant.routines = routines;
+}
+
 void rube_options_loop(rube_options *options, bool loop)
 {
     options->showing.loop = loop ? LOOP_ALWAYS : LOOP_NEVER;

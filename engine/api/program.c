@@ -1,5 +1,7 @@
 #include "api/objects.h"
 
+#include "native/native.h"
+
 struct compilation {
     const struct model *model;
     const struct variant *variant;
@@ -13,7 +15,7 @@ static void compile(void *object, void *context)
     struct arena *scratch = arena_child(program->arena);
     struct build *build =
         compile_model(program->arena, scratch, job->model, job->variant, job->diag);
-    program->program = build ? build_link(build) : NULL;
+    program->program = link_model(build, job->variant);
     program->variant = variant_copy(program->arena, job->variant);
     arena_free(scratch);
 }
@@ -43,6 +45,34 @@ bool rube_check(const rube_model *model, const rube_options *options, rube_diagn
         object_new(sizeof(rube_program), compile_with_experiments, &job, diagnostics);
     object_free(program);
     return program != NULL;
+}
+
+struct translation {
+    struct arena *arena;
+    const struct model *model;
+    struct variant variant;
+    FILE *out;
+    rube_diagnostics *diag;
+};
+
+static void translate(void *context)
+{
+    const struct translation *job = context;
+    struct build *build =
+        compile_model(job->arena, job->arena, job->model, &job->variant, job->diag);
+    if (build && build_link(build))
+        fputs(native_program(build, job->model->path, job->model->dxl), job->out);
+}
+
+bool rube_model_write_c(const rube_model *model, const rube_options *options, FILE *out,
+                        rube_diagnostics *diagnostics)
+{
+    struct translation job = {arena_new(), &model->model, options_or_defaults(options)->variant,
+                              out, diagnostics};
+    job.variant.is_native = true;
+    bool done = diag_protect(diagnostics, job.arena, translate, &job);
+    arena_free(job.arena);
+    return done && check_written(out, "the C", diagnostics);
 }
 
 void rube_program_free(rube_program *program)

@@ -18,11 +18,6 @@ double modulo(double x, double y)
     return remainder != 0 && (remainder < 0) != (y < 0) ? remainder + y : remainder;
 }
 
-static double sign(double x)
-{
-    return isnan(x) ? x : (x > 0) - (x < 0);
-}
-
 struct interval stair_of_floor(double value)
 {
     return (struct interval){value, value + 1};
@@ -69,6 +64,6 @@ const struct math_function math_functions[] = {
     {"ceil", ceil, stair_of_ceil},
     {"round", round, stair_of_round},
     {"trunc", trunc, stair_of_trunc},
-    {"sign", sign, stair_of_sign},
+    {"sign", signum, stair_of_sign},
     {NULL, NULL, NULL},
 };

@@ -2,25 +2,7 @@
 #ifndef RUBE_EXPR_ARITHMETIC_H
 #define RUBE_EXPR_ARITHMETIC_H
 
-#include <math.h>
-#include <stdbool.h>
-
-/* These pass on a NaN, as arithmetic does, where fmin and fmax would hide it. */
-static inline double lesser(double a, double b)
-{
-    return isnan(a) ? a : a < b ? a : b;
-}
-
-static inline double greater(double a, double b)
-{
-    return isnan(a) ? a : a > b ? a : b;
-}
-
-/* A square is a product, whether or not its exponent was known when it was compiled. */
-static inline double power(double base, double exponent)
-{
-    return exponent == 2 ? base * base : pow(base, exponent);
-}
+#include "expr/routine.h"
 
 /* Like !=, but one NaN is as good as another. */
 static inline bool differs(double a, double b)

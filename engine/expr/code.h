@@ -130,6 +130,7 @@ struct code {
     uint32_t visits;
     VEC(struct remark) remarks;
     struct map remarks_by_entry; /* the last remark of the unit that begins there */
+    const struct adopted *adopted; /* routines that take the place of bytecode; or NULL */
 };
 
 void code_init(struct code *code, struct arena *arena);

@@ -126,7 +126,20 @@ void machine_show(const struct machine *machine, struct text *text, enum type ty
 
 /* ---- Running -------------------------------------------------------------------------------- */
 
-static double execute(struct machine *machine, uint32_t entry);
+static double interpret(struct machine *machine, uint32_t entry);
+
+struct adopted {
+    struct kernel kernel;
+    routine_function *routines[]; /* beside the instructions; NULL where none begins */
+};
+
+static inline double execute(struct machine *machine, uint32_t entry)
+{
+    const struct adopted *adopted = machine->code->adopted;
+    if (adopted && adopted->routines[entry])
+        return adopted->routines[entry](machine, machine->frame, &adopted->kernel, entry);
+    return interpret(machine, entry);
+}
 
 static struct origin site_of(const struct machine *machine, const struct instruction *instruction)
 {
@@ -221,7 +234,7 @@ static inline const struct instruction *branch(double *cell, const struct instru
 #define NEXT() continue
 #endif
 
-static double execute(struct machine *machine, uint32_t entry)
+static double interpret(struct machine *machine, uint32_t entry)
 {
     double *const cell = machine->frame;
     const struct instruction *at = machine->code->instructions.items + entry;
@@ -324,4 +337,55 @@ double machine_run(struct machine *machine, uint32_t entry)
 {
     machine->laps = 0;
     return execute(machine, entry);
+}
+
+/* ---- For routines --------------------------------------------------------------------------- */
+
+static const struct instruction *instruction_at(const struct machine *machine, uint32_t at)
+{
+    return machine->code->instructions.items + at;
+}
+
+static double call_at(struct machine *machine, uint32_t at)
+{
+    return call(machine, instruction_at(machine, at));
+}
+
+static void settle_at(struct machine *machine, uint32_t at)
+{
+    settle(machine, instruction_at(machine, at));
+}
+
+static bool decide_at(struct machine *machine, uint32_t at)
+{
+    if (machine->tape)
+        tape_execute(machine, instruction_at(machine, at));
+    return machine->tape;
+}
+
+static void count_lap_at(struct machine *machine, uint32_t at)
+{
+    count_lap(machine, instruction_at(machine, at));
+}
+
+static void refuse_index_at(struct machine *machine, uint32_t at)
+{
+    refuse_index(machine, instruction_at(machine, at));
+}
+
+void machine_adopt_routines(struct code *code, const struct routines *routines,
+                            assign_function *assign)
+{
+    struct kernel_call *calls =
+        arena_array(code->arena, code->native_calls.count, struct kernel_call);
+    for (size_t i = 0; i < code->native_calls.count; i++)
+        calls[i] = (struct kernel_call){code->native_calls.items[i].function,
+                                        &code->native_calls.items[i]};
+    struct adopted *adopted = arena_alloc(code->arena, 1, sizeof *adopted + code->instructions.count * sizeof *adopted->routines);
+    adopted->kernel =
+        (struct kernel){calls,        assign,          call_at,      settle_at, decide_at,
+                        count_lap_at, refuse_index_at, remainder_of, modulo};
+    for (const struct routine_entry *each = routines->entries; each->run; each++)
+        adopted->routines[each->entry] = each->run;
+    code->adopted = adopted;
 }

@@ -58,6 +58,11 @@ _Noreturn void machine_abandon(struct machine *machine);
 /* Runs the code at `entry`, and returns its value. */
 double machine_run(struct machine *machine, uint32_t entry);
 
+/* Has machines run routines in place of the bytecode that they were made from. No code may be added
+ * afterwards, and `assign` takes the place of each machine's own. */
+void machine_adopt_routines(struct code *code, const struct routines *routines,
+                            assign_function *assign);
+
 /* Equal strings have equal values. */
 double machine_intern(struct machine *machine, const char *text);
 const char *machine_string(const struct machine *machine, double value);

@@ -4,6 +4,7 @@
 #include "dxl/load.h"
 #include "ext/cvode.h"
 #include "ext/javascript/javascript.h"
+#include "native/native.h"
 #include "solver/solver.h"
 #include "study/model_files.h"
 
@@ -33,7 +34,9 @@ struct variant variant_copy(struct arena *arena, const struct variant *variant)
                            .solver = arena_strdup(arena, variant->solver),
                            .rtol = variant->rtol,
                            .atol = variant->atol,
-                           .steers_all = variant->steers_all};
+                           .steers_all = variant->steers_all,
+                           .is_native = variant->is_native,
+                           .routines = variant->routines};
     vec_each (const struct setting, setting, &variant->settings)
         vec_push(arena, &copy.settings,
                  (struct setting){arena_strdup(arena, setting->path),
@@ -73,10 +76,23 @@ struct build *compile_model(struct arena *arena, struct arena *scratch, const st
                                       .steered = variant->steered.items,
                                       .steered_count = variant->steered.count,
                                       .steers_all = variant->steers_all,
-                                      .is_inspected = variant->is_inspected};
+                                      .is_inspected = variant->is_inspected,
+                                      .notes_formulas = variant->is_native || variant->routines};
     const struct graph *graph = dxl_load(arena, scratch, model->path, model->dxl, diag);
     struct build *build = graph ? build_program(arena, scratch, graph, options, diag) : NULL;
     if (build)
         build->program->fingerprint = graph_fingerprint(graph);
     return build;
+}
+
+const struct program *link_model(struct build *build, const struct variant *variant)
+{
+    const struct program *program = build ? build_link(build) : NULL;
+    if (!program || variant->is_open)
+        return program;
+    if (variant->routines)
+        native_adopt(build, variant->routines);
+    else if (variant->is_native)
+        native_compile(build);
+    return program;
 }

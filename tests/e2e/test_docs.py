@@ -112,7 +112,7 @@ def test_the_gallery_is_current(tmp_path):
 def test_every_element_of_mxl_is_described():
     schema = ET.parse(ROOT / "schemas/mxl.xsd").getroot()
     names = [element.get("name") for element in schema.findall("{*}element")]
-    pages = "mxl", "scenes", "instruments", "entities", "gpss-positions", "x3d"
+    pages = "mxl", "scenes", "instruments", "entities", "gpss-positions", "x3d", "javascript"
     text = "".join(text_of(f"docs/{page}.md") for page in pages)
     assert names and [name for name in names if not re.search(rf"[`<]{name}\b", text)] == []
 

@@ -50,7 +50,7 @@ static void build_routine(struct build *build, struct block *block)
     plan->is_in_hand = true;
     compile_statement(unit, parse_statements(unit->arena, body, build->diag));
     plan->is_in_hand = false;
-    struct compiled compiled = unit_finish(unit, operand_nothing());
+    struct compiled compiled = build_finish(unit, operand_nothing());
     routine->entry = compiled.entry;
     routine->registers = compiled.registers;
     routine->register_count = unit->register_count;

@@ -174,6 +174,7 @@ struct build_options {
     size_t steered_count;
     bool steers_all;   /* the same for every parameter that allows it */
     bool is_inspected; /* its runs can have a witness */
+    bool notes_formulas;
 };
 
 /* A watched value, or one that is shown when none is. */
@@ -182,6 +183,13 @@ struct column {
 };
 
 typedef VEC(struct column) column_vec;
+
+/* The code of a formula, and where it comes from. */
+struct formula_note {
+    uint32_t entry;
+    const struct block *block;
+    const char *purpose; /* which is often an attribute of the block */
+};
 
 /* Makes an entrance for a name from outside that is no input, parameter or variable. */
 struct porter {
@@ -200,8 +208,9 @@ struct build {
     size_t block_count;
     struct outline outline;
     column_vec watched, variables;
-    bool steers_infinity; /* a parameter that is steered starts out infinite */
-    struct porter porter; /* zeroed if such names are refused */
+    VEC(struct formula_note) formula_notes; /* if the options ask for them */
+    bool steers_infinity;                   /* a parameter that is steered starts out infinite */
+    struct porter porter;                   /* zeroed if such names are refused */
     struct builder *builder;
 };
 
@@ -291,6 +300,8 @@ struct build *build_of(struct unit *unit);
 /* The block that a unit was begun for, and the scope whose names it sees. */
 const struct block *block_of(struct unit *unit);
 const struct block *scope_of(struct unit *unit);
+/* As unit_finish, for code that runs will call. */
+struct compiled build_finish(struct unit *unit, struct operand result);
 /* Ends a unit, whose value is `result`. */
 struct formula build_formula(struct unit *unit, struct operand result);
 /* Ends a unit that must not depend on the run, and returns a constant or a faulty operand. */

@@ -49,11 +49,26 @@ void build_discard(struct unit *unit)
     arena_free(unit->arena);
 }
 
+struct compiled build_finish(struct unit *unit, struct operand result)
+{
+    const struct placed_unit *place = placed(unit);
+    struct build *build = place->build;
+    struct compiled compiled = unit_finish(unit, result);
+    if (!build->options->notes_formulas)
+        return compiled;
+    /* The block may be a stand-in that does not last. */
+    struct formula_note note = {compiled.entry,
+                                arena_copy(build->scratch, place->block, 1, sizeof *place->block),
+                                arena_strdup(build->scratch, place->purpose)};
+    vec_push(build->scratch, &build->formula_notes, note);
+    return compiled;
+}
+
 struct formula build_formula(struct unit *unit, struct operand result)
 {
     struct formula formula = {NO_INDEX, unit_cell(unit, result)};
     if (unit->instructions.count) {
-        struct compiled compiled = unit_finish(unit, result);
+        struct compiled compiled = build_finish(unit, result);
         formula = (struct formula){compiled.entry, compiled.result.cell};
     }
     build_discard(unit);

@@ -58,7 +58,7 @@ static void compile(void *context)
         inputs_find_ports(scratch, feed->path, feed->bytes, &variant.steered);
     struct build *build =
         compile_model(slot->arena, scratch, experiment->model, &variant, prepared->diag);
-    prepared->program = build ? build_link(build) : NULL;
+    prepared->program = link_model(build, &variant);
     arena_free(scratch);
     vec_each (const struct feed, feed, &experiment->request.feeds)
         if (prepared->program)
