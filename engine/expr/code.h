@@ -129,7 +129,7 @@ struct code {
     index_vec constant_cells;
     uint32_t visits;
     VEC(struct remark) remarks;
-    struct map remarks_by_entry; /* the last remark of the unit that begins there */
+    struct map remarks_by_entry;   /* the last remark of the unit that begins there */
     const struct adopted *adopted; /* routines that take the place of bytecode; or NULL */
 };
 

@@ -381,7 +381,8 @@ void machine_adopt_routines(struct code *code, const struct routines *routines,
     for (size_t i = 0; i < code->native_calls.count; i++)
         calls[i] = (struct kernel_call){code->native_calls.items[i].function,
                                         &code->native_calls.items[i]};
-    struct adopted *adopted = arena_alloc(code->arena, 1, sizeof *adopted + code->instructions.count * sizeof *adopted->routines);
+    struct adopted *adopted = arena_alloc(
+        code->arena, 1, sizeof *adopted + code->instructions.count * sizeof *adopted->routines);
     adopted->kernel =
         (struct kernel){calls,        assign,          call_at,      settle_at, decide_at,
                         count_lap_at, refuse_index_at, remainder_of, modulo};

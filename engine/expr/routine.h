@@ -12,7 +12,8 @@ struct native_call;
 
 /* One place where code calls a kind of block, or draws. */
 struct kernel_call {
-    double (*function)(struct machine *machine, const double *arguments, const struct native_call *call);
+    double (*function)(struct machine *machine, const double *arguments,
+                       const struct native_call *call);
     const struct native_call *call;
 };
 
@@ -33,7 +34,7 @@ struct kernel {
 
 /* Does to the cells of a run what the bytecode from `entry` on would. */
 typedef double routine_function(struct machine *machine, double *cell, const struct kernel *kernel,
-                       uint32_t entry);
+                                uint32_t entry);
 
 struct routine_entry {
     uint32_t entry;

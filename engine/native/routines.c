@@ -190,8 +190,9 @@ static const char *write_text(struct build *build, const char *fingerprint)
     text_add(&writer.out, resource_find("engine/expr/routine.h").data);
     text_add(&writer.out, preamble);
     if (writer.is_readable) {
-        text_add(&writer.out, "\n/* Where the model's values lie among the cells of a run. The "
-                              "others are temporary. */\n");
+        text_add(&writer.out,
+                 "\n/* Where the model's values lie among the cells of a run, whose others are "
+                 "temporary;\n * and the numbers by which the kernel knows its variables. */\n");
         spelling_learn(&writer.spelling, build, &writer.out);
     }
     write_all(&writer);

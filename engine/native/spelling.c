@@ -1,7 +1,8 @@
 #include "native/spelling.h"
 
 #include "base/number.h"
-#include "base/text.h"
+
+#include <math.h>
 
 enum { LONGEST_NAME = 48, LONGEST_COMMENT = 400 };
 
@@ -53,6 +54,22 @@ static void name_signal(struct spelling *spelling, struct text *declarations,
         name_cell(spelling, declarations, definition->symbol.operand.cell, "signal", name);
 }
 
+static void name_channels(struct spelling *spelling, struct text *declarations,
+                          const struct program *program)
+{
+    spelling->channels = arena_array(spelling->arena, program->channels.count, const char *);
+    vec_each (const struct instruction, instruction, &program->code.instructions) {
+        uint32_t channel = instruction->a;
+        if (instruction->op != OP_ASSIGN || spelling->channels[channel] ||
+            !program->channels.items[channel].name)
+            continue;
+        spelling->channels[channel] =
+            spell_identifier(spelling, "variable", program->channels.items[channel].name);
+        text_add_format(declarations, "    %s = %u,\n", spelling->channels[channel],
+                        (unsigned)channel);
+    }
+}
+
 void spelling_learn(struct spelling *spelling, struct build *build, struct text *declarations)
 {
     const struct code *code = &build->program->code;
@@ -75,6 +92,7 @@ void spelling_learn(struct spelling *spelling, struct build *build, struct text 
         for (size_t i = 0; i < block->port_count; i++)
             name_signal(spelling, declarations, block->ports[i].definition, block->ports[i].id);
     }
+    name_channels(spelling, declarations, build->program);
     text_add(declarations, "};\n");
 }
 
@@ -83,6 +101,13 @@ const char *spell_cell(const struct spelling *spelling, uint32_t cell)
     return spelling->cells && spelling->cells[cell]
                ? spelling->cells[cell]
                : arena_format(spelling->arena, "cell[%u]", (unsigned)cell);
+}
+
+const char *spell_channel(const struct spelling *spelling, uint32_t channel)
+{
+    return spelling->channels && spelling->channels[channel]
+               ? spelling->channels[channel]
+               : arena_format(spelling->arena, "%u", (unsigned)channel);
 }
 
 /* Two question marks could begin a trigraph. */

@@ -6,7 +6,8 @@
 enum { LONGEST_FOLDED = 60 }; /* characters of an expression that is put into the next */
 
 /* In these $a, $b and $c are cells; #a, #b and #c the bare numbers; #@ is the instruction's own
- * number, #> that of its target, and #s its site. */
+ * number, #> that of its target, and #s its site. #i is $c as an index, #n the channel a, and #f
+ * the function c. */
 static const char *const values[] = {
     [OP_MOVE] = "$b",
     [OP_ADD] = "$b + $c",
@@ -33,7 +34,7 @@ static const char *const values[] = {
     [OP_ABS] = "fabs($b)",
     [OP_NOT] = "1 - $b",
     [OP_MATH] = "#f($b)",
-    [OP_LOAD] = "cell[#b + (uint32_t)$c]",
+    [OP_LOAD] = "cell[#b + #i]",
     [OP_ADDRESS] = "#b",
     [OP_CALL] = "kernel->call(machine, #@)",
     [OP_NATIVE] = "kernel->calls[#c].function(machine, cell + #b, kernel->calls[#c].call)",
@@ -43,10 +44,10 @@ static const char *const values[] = {
 static const char *const statements[] = {
     [OP_RETURN] = "return $b;",
     [OP_YIELD] = "return #>;",
-    [OP_STORE] = "cell[#a + (uint32_t)$c] = $b;",
+    [OP_STORE] = "cell[#a + #i] = $b;",
     [OP_CHECK_INDEX] = "if (!($b >= 0 && $b < #c && $b == (uint32_t)$b))\n"
                        "        kernel->refuse_index(machine, #@);",
-    [OP_ASSIGN] = "kernel->assign(machine, #a, (uint32_t)$c, $b, #s);",
+    [OP_ASSIGN] = "kernel->assign(machine, #n, #i, $b, #s);",
     [OP_SETTLE] = "if ($a != $b)\n        kernel->settle(machine, #@);",
     [OP_DECIDE] = "if (!kernel->decide(machine, #@))",
     [OP_JUMP] = "goto at_#>;",
@@ -99,23 +100,35 @@ static const char *math_name(uint32_t number)
     return same(name, "ln") ? "log" : same(name, "sign") ? "signum" : name;
 }
 
+static const char *spell_detail(const struct scribe *scribe, uint32_t at, char mark)
+{
+    const struct spelling *spelling = scribe->spelling;
+    struct instruction instruction = scribe->code->instructions.items[at];
+    if (mark == 'f')
+        return math_name(instruction.c);
+    if (mark == 'n')
+        return spell_channel(spelling, instruction.a);
+    if (mark != 'i')
+        return arena_format(spelling->arena, "%u", (unsigned)number_for(scribe, at, mark));
+    return instruction.c == CELL_ZERO
+               ? "0"
+               : arena_format(spelling->arena, "(uint32_t)%s", spell_cell(spelling, instruction.c));
+}
+
 static const char *fill_in(const struct scribe *scribe, uint32_t at, const char *form,
                            struct folded folded)
 {
     struct text text = {.arena = scribe->spelling->arena};
     for (; *form; form++) {
-        uint32_t number = number_for(scribe, at, form[1]);
-        if (*form == '$' && folded.text && number == folded.cell)
+        uint32_t cell = *form == '$' ? number_for(scribe, at, *++form) : NO_INDEX;
+        if (folded.text && cell == folded.cell)
             text_add_format(&text, "(%s)", folded.text);
-        else if (*form == '$')
-            text_add(&text, spell_cell(scribe->spelling, number));
-        else if (*form == '#' && form[1] == 'f')
-            text_add(&text, math_name(number_for(scribe, at, 'c')));
+        else if (cell != NO_INDEX)
+            text_add(&text, spell_cell(scribe->spelling, cell));
         else if (*form == '#')
-            text_add_format(&text, "%u", (unsigned)number);
+            text_add(&text, spell_detail(scribe, at, *++form));
         else
             text_add_char(&text, *form);
-        form += *form == '$' || *form == '#';
     }
     return text_string(&text);
 }
