@@ -102,7 +102,7 @@ static const char *with_single_spaces(struct arena *arena, const char *text)
     struct text plain = {.arena = arena};
     for (; *text; text++)
         if (!is_space(*text) || !is_space(text[1]))
-            text_add_char(&plain, is_space(*text) ? ' ' : *text);
+            text_add_char(&plain, (char)(is_space(*text) ? ' ' : *text));
     return text_string(&plain);
 }
 

@@ -70,13 +70,15 @@ const char *inner_markup(struct arena *arena, const xmlNode *element)
     xmlBuffer *buffer = arena_defer(scratch, free_buffer, xmlBufferCreate());
     for (xmlNode *node = element->children; node; node = node->next) {
         xmlNode *shown = node;
+        xmlDoc *doc = node->doc;
         if (node->type == XML_ELEMENT_NODE) {
-            shown = xmlDocGetRootElement(xml_extract(scratch, node));
+            doc = xml_extract(scratch, node);
+            shown = xmlDocGetRootElement(doc);
             for (xmlNode *part = shown; part; part = xml_next(part, shown))
                 xml_unset(part, FOREIGN_STAMP);
         }
         if (!xmlIsBlankNode(node) && node->type != XML_COMMENT_NODE &&
-            xmlNodeDump(buffer, shown->doc, shown, 0, false) < 0)
+            xmlNodeDump(buffer, doc, shown, 0, false) < 0)
             arena_exhausted(arena);
     }
     const char *markup = arena_strdup(arena, (const char *)xmlBufferContent(buffer));
