@@ -129,10 +129,12 @@ static size_t count_kept(const rube_diagnostics *diag, bool warnings)
     return count;
 }
 
+/* An error is never the repeat of a mere warning. */
 static bool is_repeat(const rube_diagnostics *diag, const rube_diagnostic *report)
 {
     vec_each (const rube_diagnostic, old, &diag->reports)
-        if (old->line == report->line && old->column == report->column &&
+        if ((old->severity != RUBE_WARNING || report->severity == RUBE_WARNING) &&
+            old->line == report->line && old->column == report->column &&
             same(old->message, report->message) &&
             same(old->file ? old->file : "", report->file ? report->file : ""))
             return true;
