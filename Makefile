@@ -5,7 +5,7 @@
 # make test-threads        runs studies under ThreadSanitizer
 # make conformance         runs the public SCXML, PNML and XMILE suites, if they are in SHARED
 # make setup-lint lint     checks the sources; `make format` lays out the C
-# make setup-bench bench   measures rube beside its peers; BENCH=chain picks one family
+# make setup-bench bench   measures rube beside its peers; BENCH=targets picks the main rows
 # make gallery             writes docs/gallery.md and the pictures of the docs
 # make install             copies it all under PREFIX
 # make install-blender     installs the Blender add-on; `make blender-zip` only packs it
@@ -307,13 +307,16 @@ format: | $(READY)
 .PHONY: bench bench-programs
 
 BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,stopwatch chain_systemc graph_systemc continuous_cvode)
-BENCH_PROGRAMS += $(addprefix $(BUILD)/tests/bench/,mm1_systemc mm1_threads pending_systemc)
+BENCH_PROGRAMS += $(addprefix $(BUILD)/tests/bench/,mm1_systemc mm1_threads mm1_ziggurat mm1_events pending_systemc)
 
 $(BUILD)/tests/bench/stopwatch: $(BUILD)/tests/bench/stopwatch.o $(BUILD)/librube.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BUILD)/tests/bench/continuous_cvode: $(BUILD)/tests/bench/continuous_cvode.o
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(SUNDIALS) -lm -o $@
+
+$(BUILD)/tests/bench/mm1_events: $(BUILD)/tests/bench/mm1_events.o
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 define compile_systemc
 @mkdir -p $(@D)
@@ -326,6 +329,9 @@ $(BUILD)/tests/bench/%_systemc: tests/bench/%_systemc.cpp | $(READY)
 
 $(BUILD)/tests/bench/%_threads: tests/bench/%_systemc.cpp | $(READY)
 	$(call compile_systemc,-DTHREADS)
+
+$(BUILD)/tests/bench/%_ziggurat: tests/bench/%_systemc.cpp | $(READY)
+	$(call compile_systemc,-DZIGGURAT)
 
 bench-programs: $(BENCH_PROGRAMS)
 

@@ -20,7 +20,7 @@ packages_for() {
         echo openmpi-bin libopenmpi-dev
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev libsundials-dev shellcheck python3 flake8 mypy python3-selenium ;;
-    bench) echo g++ libsystemc-dev libsundials-dev python3 python3-scipy python3-selenium chromium chromium-driver ;;
+    bench) echo g++ libsystemc-dev libsundials-dev python3 python3-scipy python3-simpy3 python3-selenium chromium chromium-driver ;;
     *)
         echo "usage: $0 [test] [lint] [bench]" >&2
         exit 2

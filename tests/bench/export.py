@@ -4,13 +4,11 @@ A machine steps round a ring of states at uneven times. Each step makes four cha
 picture: one state goes dark, the next lights up, and a marker moves in x and in y.
 """
 import os
-import resource
 import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import Bench, Command, Failure, Row, require_equal
+from harness import Bench, Command, Failure, Row, cpu_seconds, require_equal
 
 CHANGES = 100_000
 CHANGES_PER_STEP = 4
@@ -60,15 +58,6 @@ def record(bench: Bench, steps: int) -> Command:
     cpu_seconds([bench.command, "run", model, "-o", recording])
     return [bench.command, "animate", model, recording, "-o", model.with_suffix(".svg"),
             "--budget", str(2 * CHANGES_PER_STEP * steps + 1000)]
-
-
-def cpu_seconds(command: Command) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode != 0 or done.stderr:
-        raise Failure(f"{command[0]} ended with status {done.returncode}:\n{done.stderr}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def expected_changes(steps: int) -> Changes:

@@ -7,11 +7,10 @@ import random
 from dataclasses import dataclass
 
 from harness import Bench, Row
-from signals import race_systemc, summed, trace
+from signals import block_count, race_systemc, summed, trace
 
 SEED = 1
 SOURCES = 8
-BLOCKS = 1000
 TICKS = 10_000
 TABLE_X = [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1]
 
@@ -50,9 +49,9 @@ class Node:
         return f'<{self.kind} id="{name}"/>'
 
 
-def random_graph(rng: random.Random) -> list[Node]:
+def random_graph(rng: random.Random, blocks: int) -> list[Node]:
     nodes = [Node("source", [], [rng.uniform(0.1, 0.9)]) for _ in range(SOURCES)]
-    for _ in range(BLOCKS):
+    for _ in range(blocks):
         kind = rng.choice(list(PORTS))
         table = [*TABLE_X, *(rng.uniform(-1, 1) for _ in TABLE_X)] if kind == "lookup" else []
         nodes.append(Node(kind, rng.sample(range(len(nodes)), len(PORTS[kind])), table))
@@ -60,10 +59,11 @@ def random_graph(rng: random.Random) -> list[Node]:
 
 
 def measure(bench: Bench) -> list[Row]:
-    ticks = bench.size(TICKS)
-    nodes = random_graph(random.Random(SEED))
+    blocks, ticks = block_count(bench), bench.size(TICKS)
+    nodes = random_graph(random.Random(SEED), blocks)
     names = [f"b{i}" for i in range(len(nodes))]
     model = summed([node.as_mxl(name) for node, name in zip(nodes, names)], names[SOURCES:], ticks)
     graph = bench.write("graph.txt", [node.as_text() for node in nodes])
     return race_systemc(bench, "graph", model,
-                        [bench.programs / "graph_systemc", graph, str(ticks)], BLOCKS, ticks)
+                        [bench.programs / "graph_systemc", graph, str(ticks)], blocks, ticks,
+                        at_least=10)

@@ -1,5 +1,6 @@
 """What the families of benchmarks share: running programs, and the rows of the table."""
 import os
+import resource
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,27 +22,25 @@ class Timing:
     firings: float = 0
     memory: float = 0
     wall: float = 0  # of a study
+    compiler: float = 0  # for native code; it is part of neither start-up nor run
 
 
 @dataclass(frozen=True)
 class Row:
-    """A figure of ours beside another. A target bounds the ratio of the first to the second."""
+    """A figure of ours beside another, which is None for a peer that is not installed.
+
+    `ours` is of the VM. A target bounds the ratio of our figure to the other.
+    """
 
     title: str
     ours: float
-    other: float
+    other: float | None
     against: str
     at_least: float | None = None
     at_most: float | None = None
-
-    @property
-    def ratio(self) -> float:
-        return self.ours / self.other
-
-    @property
-    def missed(self) -> bool:
-        return ((self.at_least is not None and not self.ratio >= self.at_least)
-                or (self.at_most is not None and not self.ratio <= self.at_most))
+    native: float | None = None
+    native_at_least: float | None = None
+    compiler: float | None = None  # the seconds that it took to make the native code
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class Bench:
     folder: Path
     repeats: int
     quick: bool
+    brief: bool  # only the work that has a target for native code is wanted
 
     @property
     def command(self) -> Path:
@@ -68,22 +68,51 @@ class Bench:
     def rube(self, model: Path, statistic: str) -> Command:
         return [self.programs / "stopwatch", model, statistic]
 
+    def race_both(self, ours: Command, *peers: Command) -> list[Timing]:
+        """Races a command of the stopwatch on the VM, the same as native code, and the peers."""
+        timings = self.race(ours, natively(ours), *peers)
+        require_same_bits(ours, *timings[:2])
+        return timings
+
     def race(self, *commands: Command) -> list[Timing]:
         """The best times of each command. They take turns, so that all meet the same noise."""
         laps = [[time_once(command) for command in commands] for _ in range(self.repeats)]
         return [best(timings) for timings in zip(*laps)]
 
 
-def time_once(command: Command) -> Timing:
-    done = subprocess.run(command, capture_output=True, text=True,
+def natively(stopwatch: Command) -> Command:
+    return [stopwatch[0], "--native", *stopwatch[1:]]
+
+
+def execute(command: Command, folder: Path | None = None) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(command, capture_output=True, text=True, cwd=folder,
                           env=os.environ | {"SC_COPYRIGHT_MESSAGE": "DISABLE"})
     if done.returncode != 0:
-        raise Failure(f"{command[0]} ended with status {done.returncode}:\n{done.stderr}")
-    words = done.stdout.split()
+        raise Failure(f"{command[0]} ended with status {done.returncode}:\n"
+                      f"{done.stderr or done.stdout}")
+    return done
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def cpu_seconds(command: Command) -> float:
+    """Of a whole command, which must not warn."""
+    before = children_seconds()
+    if warnings := execute(command).stderr:
+        raise Failure(f"{command[0]} warned:\n{warnings}")
+    return children_seconds() - before
+
+
+def time_once(command: Command) -> Timing:
+    words = execute(command).stdout.split()
     return Timing(**dict(zip(words[::2], map(float, words[1::2]))))
 
 
 def best(timings: tuple[Timing, ...]) -> Timing:
+    """Only the first run compiles; the others find its code in the cache."""
     first = timings[0]
     for timing in timings[1:]:
         require_equal("two runs of one program", first.value, timing.value)
@@ -91,12 +120,18 @@ def best(timings: tuple[Timing, ...]) -> Timing:
                   run=min(timing.run for timing in timings),
                   wall=min(timing.wall for timing in timings),
                   memory=max(timing.memory for timing in timings),
-                  value=first.value, firings=first.firings)
+                  value=first.value, firings=first.firings, compiler=first.compiler)
 
 
 def require_equal(sides: str, one: float, other: float) -> None:
     if one != other:
         raise Failure(f"{sides} disagree: {one!r} and {other!r}")
+
+
+def require_same_bits(stopwatch: Command, vm: Timing, native: Timing) -> None:
+    if vm.value.hex() != native.value.hex():
+        raise Failure(f"the VM and native code disagree on {Path(stopwatch[1]).name}: "
+                      f"{vm.value!r} and {native.value!r}")
 
 
 def require_near(what: str, value: float, expected: float, standard_error: float) -> None:

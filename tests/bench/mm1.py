@@ -1,14 +1,39 @@
-"""An M/M/1 queue at a load of 0.9, in each formalism that has a peer in SystemC."""
+"""An M/M/1 queue at a load of 0.9, in each formalism, beside SystemC, SimPy and plain C."""
+import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 from math import sqrt
+from pathlib import Path
 from typing import Callable
 
-from harness import Bench, Command, Row, require_near
+from harness import Bench, Command, Row, Timing, natively, require_near, require_same_bits
 
 CUSTOMERS = 5_000_000
 LOAD = 0.9
 PLACES = 1000  # a queue so long has a chance of 1e-46
-PEERS = {"methods": "mm1_systemc", "threads": "mm1_threads"}
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    program: str  # that make has built, or else a style of mm1_simpy.py
+    is_simpy: bool = False
+
+    def customers(self, bench: Bench) -> int:
+        return bench.size(CUSTOMERS) // (25 if self.is_simpy else 1)
+
+    def command(self, bench: Bench) -> Command:
+        start: Command = ([sys.executable, Path(__file__).with_name("mm1_simpy.py"), self.program]
+                          if self.is_simpy else [bench.programs / self.program])
+        return [*start, str(self.customers(bench))]
+
+
+METHODS = Peer("SystemC methods", "mm1_systemc")
+THREADS = Peer("SystemC threads", "mm1_threads")
+ZIGGURAT = Peer("SystemC methods, ziggurat", "mm1_ziggurat")
+PLAIN_C = Peer("an event list in plain C", "mm1_events")
+SIMPY_TWO = Peer("SimPy, two processes", "two", is_simpy=True)
+SIMPY_EACH = Peer("SimPy, a process each", "each", is_simpy=True)
 
 
 @dataclass(frozen=True)
@@ -16,8 +41,9 @@ class Model:
     name: str
     text: Callable[[int], str]  # for a number of customers
     statistic: str  # the mean time in the system
-    peer: str
-    at_least: float | None
+    peers: list[Peer]  # the targets are against the first
+    at_least: float | None = None
+    native_at_least: float | None = None
     suffix: str = "mxl"
 
 
@@ -90,13 +116,15 @@ def gpss_text(customers: int) -> str:
       START {customers}"""
 
 
-GPSS = Model("GPSS", gpss, "queue.SYSTEM.mean_time", "methods", at_least=1)
+GPSS = Model("GPSS network", gpss, "queue.SYSTEM.mean_time",
+             [METHODS, ZIGGURAT, PLAIN_C, SIMPY_EACH], at_least=1.2, native_at_least=1.5)
 MODELS = [
-    Model("event graph", event_graph, "var.mean.final", "methods", at_least=1.5),
-    Model("two processes", two_processes, "var.mean.final", "threads", at_least=1.5),
-    Model("a process each", process_each, "var.mean.final", "threads", at_least=None),
+    Model("event graph", event_graph, "var.mean.final", [METHODS, ZIGGURAT, PLAIN_C, SIMPY_TWO],
+          at_least=2, native_at_least=2.5),
     GPSS,
-    Model("GPSS text", gpss_text, GPSS.statistic, "methods", at_least=1, suffix="gps"),
+    Model("GPSS text", gpss_text, GPSS.statistic, [METHODS], at_least=1, suffix="gps"),
+    Model("two processes", two_processes, "var.mean.final", [THREADS, SIMPY_TWO], at_least=1.5),
+    Model("a process each", process_each, "var.mean.final", [THREADS, SIMPY_EACH]),
 ]
 
 
@@ -110,15 +138,39 @@ def command(bench: Bench, model: Model, customers: int) -> Command:
     return bench.rube(bench.write(name, [model.text(customers)]), model.statistic)
 
 
-def race(bench: Bench, model: Model) -> Row:
+def rate(side: str, timing: Timing, customers: int) -> float:
+    """Millions of customers in a second, if the answer is right."""
+    require_near(f"the mean time in M/M/1 by {side}", timing.value, 1 / (1 - LOAD),
+                 standard_error(customers))
+    return customers / timing.run / 1e6
+
+
+def compare(model: Model, vm: Timing, native: Timing, customers: int,
+            rates: dict[Peer, float | None]) -> list[Row]:
+    return [Row(f"M/M/1, {model.name}: M customers/s", rate(model.name, vm, customers), rates[peer],
+                peer.name, at_least=model.at_least if peer is model.peers[0] else None,
+                native=rate(model.name, native, customers), compiler=native.compiler,
+                native_at_least=model.native_at_least if peer is model.peers[0] else None)
+            for peer in model.peers if peer in rates]
+
+
+def race(bench: Bench, models: list[Model]) -> list[Row]:
+    """All in one race, so that a peer runs once for all the models that it is set beside."""
     customers = bench.size(CUSTOMERS)
-    ours, theirs = bench.race(command(bench, model, customers),
-                              [bench.programs / PEERS[model.peer], str(customers)])
-    for side, timing in (model.name, ours), (model.peer, theirs):
-        require_near(f"the mean time in M/M/1 by {side}", timing.value, 1 / (1 - LOAD),
-                     standard_error(customers))
-    return Row(f"M/M/1, {model.name}: M customers/s", customers / ours.run / 1e6,
-               customers / theirs.run / 1e6, f"SC {model.peer}", at_least=model.at_least)
+    rates: dict[Peer, float | None] = {peer: None for model in models for peer in model.peers
+                                       if not (bench.brief and peer.is_simpy)}
+    peers = [peer for peer in rates if not peer.is_simpy or find_spec("simpy")]
+    ours = [command(bench, model, customers) for model in models]
+    timings = iter(bench.race(*(peer.command(bench) for peer in peers),
+                              *(side for vm in ours for side in (vm, natively(vm)))))
+    for peer in peers:
+        rates[peer] = rate(peer.name, next(timings), peer.customers(bench))
+    rows = []
+    for model, stopwatch in zip(models, ours):
+        vm, native = next(timings), next(timings)
+        require_same_bits(stopwatch, vm, native)
+        rows += compare(model, vm, native, customers, rates)
+    return rows
 
 
 def growth(bench: Bench, model: Model) -> Row:
@@ -130,4 +182,6 @@ def growth(bench: Bench, model: Model) -> Row:
 
 
 def measure(bench: Bench) -> list[Row]:
-    return [race(bench, model) for model in MODELS] + [growth(bench, GPSS)]
+    if bench.brief:
+        return race(bench, [model for model in MODELS if model.native_at_least])
+    return race(bench, MODELS) + [growth(bench, GPSS)]

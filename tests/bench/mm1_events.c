@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 /* The xoshiro256++ generator, seeded by splitmix64. */
 static uint64_t state[4];
@@ -132,7 +133,7 @@ int main(int argc, char **argv)
     if (n < 1)
         return fprintf(stderr, "usage: %s CUSTOMERS [SEED]\n", argv[0]), 2;
     rng_init(argc > 2 ? strtoull(argv[2], NULL, 10) : 1);
-    double sum = 0;
+    double sum = 0, started = (double)clock() / CLOCKS_PER_SEC;
     schedule(exponential() * (1 / 0.9), ARRIVAL);
     while (pending) {
         struct event e = take_next();
@@ -150,7 +151,8 @@ int main(int argc, char **argv)
                 schedule(e.time + exponential(), DEPARTURE);
         }
     }
-    printf("customers %ld mean_time_in_system %.6f\n", n, sum / (double)n);
+    printf("startup %.6f run %.6f value %.17g\n", started,
+           (double)clock() / CLOCKS_PER_SEC - started, sum / (double)n);
     free(fifo);
     return 0;
 }

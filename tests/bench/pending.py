@@ -21,13 +21,15 @@ def model(pending: int) -> list[str]:
 
 def measure(bench: Bench) -> list[Row]:
     pending = bench.size(PENDING)
-    ours, theirs = bench.race(
+    vm, native, theirs = bench.race_both(
         bench.rube(bench.write("pending.mxl", model(pending)), "event.Hold.count"),
         [bench.programs / "pending_systemc", str(pending), str(END)])
-    for side, timing in ("rube", ours), ("SystemC", theirs):  # the count is Poisson's
+    for side, timing in ("rube", vm), ("SystemC", theirs):  # the count is Poisson's
         require_near(f"the count of events in {side}", timing.value, pending * END,
                      sqrt(pending * END))
-    return [Row(f"{pending:,} pending: M events/s", ours.value / ours.run / 1e6,
-                theirs.value / theirs.run / 1e6, "SystemC", at_least=4),
-            Row(f"{pending:,} pending: memory, MB", ours.memory / 1e6, theirs.memory / 1e6,
-                "SystemC", at_most=0.2)]
+    title = f"{pending:,} pending events"
+    return [Row(f"{title}: M events/s", vm.value / vm.run / 1e6, theirs.value / theirs.run / 1e6,
+                "SystemC", at_least=6, native=native.value / native.run / 1e6, native_at_least=6,
+                compiler=native.compiler),
+            Row(f"{title}: memory, MB", vm.memory / 1e6, theirs.memory / 1e6, "SystemC",
+                at_most=0.2, native=native.memory / 1e6)]

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Callable
 from xml.etree import ElementTree
 
-from export import cpu_seconds
-from harness import Bench, Command, Failure, Row
+from harness import Bench, Command, Failure, Row, cpu_seconds
 
 SHAPES = 5_000
 SHAPES_PER_STATE = 5

@@ -2,6 +2,11 @@
 from harness import Bench, Command, Row, require_equal
 
 
+def block_count(bench: Bench) -> int:
+    """A quick run has no time for the C compiler to work through them all."""
+    return 100 if bench.quick else 1000
+
+
 def trace(source: str, target: str) -> str:
     return f'<trace from="{source}" to="{target}"/>'
 
@@ -14,14 +19,17 @@ def summed(diagram: list[str], outputs: list[str], ticks: int) -> list[str]:
 
 
 def race_systemc(bench: Bench, name: str, model: list[str], peer: Command, blocks: int,
-                 ticks: int) -> list[Row]:
+                 ticks: int, at_least: float, native_at_least: float | None = None) -> list[Row]:
     """rube computes each block once a tick. SystemC counts the calls of its blocks' methods:
     more than one when inputs change in different delta cycles, and none when no input does."""
     path = bench.write(f"{name}.mxl", model)
-    ours, theirs = bench.race(bench.rube(path, "port.total.out.final"), peer)
-    require_equal(f"the checksums of rube and SystemC on the {name}", ours.value, theirs.value)
-    return [Row(f"{name}: M firings/s", blocks * ticks / ours.run / 1e6,
-                theirs.firings / theirs.run / 1e6, "SystemC", at_least=10),
-            Row(f"{name}: k whole evaluations/s", ticks / ours.run / 1e3,
-                ticks / theirs.run / 1e3, "SystemC"),
-            Row(f"{name}: start-up, ms", ours.startup * 1e3, theirs.startup * 1e3, "SystemC")]
+    vm, native, theirs = bench.race_both(bench.rube(path, "port.total.out.final"), peer)
+    require_equal(f"the checksums of rube and SystemC on the {name}", vm.value, theirs.value)
+    title, firings = f"{blocks:,}-block {name}", blocks * ticks
+    return [Row(f"{title}: M firings/s", firings / vm.run / 1e6, theirs.firings / theirs.run / 1e6,
+                "SystemC", at_least, native=firings / native.run / 1e6,
+                native_at_least=native_at_least, compiler=native.compiler),
+            Row(f"{title}: k whole evaluations/s", ticks / vm.run / 1e3, ticks / theirs.run / 1e3,
+                "SystemC", native=ticks / native.run / 1e3),
+            Row(f"{title}: start-up, ms", vm.startup * 1e3, theirs.startup * 1e3, "SystemC",
+                native=native.startup * 1e3)]

@@ -1,16 +1,28 @@
 /* Runs a model through rube.h, and prints the CPU seconds of its start-up and of its run, the peak
  * memory in bytes, and one statistic. Start-up lasts until the events of time 0 are done.
- * With replications and jobs it conducts a study, whose run includes compiling the model. */
+ * With replications and jobs it conducts a study, whose run includes compiling the model.
+ * The C compiler's time for --native is told apart. A warning is then a failure, since that is how
+ * the library says that it has fallen back to the VM. */
 #include <rube.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 static double cpu_seconds(void)
 {
     return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static double compiler_seconds(void)
+{
+    struct rusage children;
+    if (getrusage(RUSAGE_CHILDREN, &children) != 0)
+        return NAN;
+    return (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+           1e-6 * (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec);
 }
 
 static double wall_seconds(void)
@@ -46,15 +58,17 @@ static bool time_run(rube_run *run, const char *statistic, rube_diagnostics *dia
     rube_results *results = rube_results_new(run, diagnostics);
     if (!results)
         return false;
-    printf("startup %.6f run %.6f memory %.0f value %.17g\n", started, finished - started,
-           peak_bytes(), rube_results_get(results, statistic));
+    printf("startup %.6f compiler %.6f run %.6f memory %.0f value %.17g\n", started,
+           compiler_seconds(), finished - started, peak_bytes(),
+           rube_results_get(results, statistic));
     rube_results_free(results);
     return true;
 }
 
-static bool time_one(const rube_model *model, const char *statistic, rube_diagnostics *diagnostics)
+static bool time_one(const rube_model *model, const rube_options *options, const char *statistic,
+                     rube_diagnostics *diagnostics)
 {
-    rube_program *program = rube_compile(model, NULL, diagnostics);
+    rube_program *program = rube_compile(model, options, diagnostics);
     rube_run *run =
         program ? rube_run_new(program, rube_program_seed(program), 0, diagnostics) : NULL;
     bool done = run && time_run(run, statistic, diagnostics);
@@ -63,11 +77,11 @@ static bool time_one(const rube_model *model, const char *statistic, rube_diagno
     return done;
 }
 
-static bool time_study(const rube_model *model, const char *statistic, const char *replications,
-                       const char *jobs, rube_diagnostics *diagnostics)
+static bool time_study(const rube_model *model, const rube_options *options, const char *statistic,
+                       const char *replications, const char *jobs, rube_diagnostics *diagnostics)
 {
     double started = cpu_seconds(), began = wall_seconds();
-    rube_study *study = rube_study_new(model, NULL, diagnostics);
+    rube_study *study = rube_study_new(model, options, diagnostics);
     bool done = study && rube_study_set(study, "replications", replications, diagnostics) &&
                 rube_study_set(study, "jobs", jobs, diagnostics) &&
                 rube_study_conduct(study, diagnostics) && !rube_study_get(study)->failures;
@@ -81,21 +95,28 @@ static bool time_study(const rube_model *model, const char *statistic, const cha
 
 int main(int argc, char **argv)
 {
+    bool native = argc > 1 && strcmp(argv[1], "--native") == 0;
+    argc -= native, argv += native;
     if (argc != 3 && argc != 5) {
-        fputs("usage: stopwatch MODEL STATISTIC [REPLICATIONS JOBS]\n", stderr);
+        fputs("usage: stopwatch [--native] MODEL STATISTIC [REPLICATIONS JOBS]\n", stderr);
         return 2;
     }
     rube_diagnostics *diagnostics = rube_diagnostics_new();
-    if (!diagnostics)
+    rube_options *options = rube_options_new();
+    if (!diagnostics || !options)
         return 2;
+    rube_options_native(options, native);
     rube_model *model = rube_model_read(argv[1], diagnostics);
-    bool done = model && (argc == 3 ? time_one(model, argv[2], diagnostics)
-                                    : time_study(model, argv[2], argv[3], argv[4], diagnostics));
+    bool done =
+        model && (argc == 3 ? time_one(model, options, argv[2], diagnostics)
+                            : time_study(model, options, argv[2], argv[3], argv[4], diagnostics));
     for (size_t i = 0; i < rube_diagnostics_count(diagnostics); i++) {
         const rube_diagnostic *diagnostic = rube_diagnostics_get(diagnostics, i);
         fprintf(stderr, "%s:%u: %s\n", argv[1], diagnostic->line, diagnostic->message);
+        done &= !native;
     }
     rube_model_free(model);
+    rube_options_free(options);
     rube_diagnostics_free(diagnostics);
     return done ? 0 : 1;
 }
