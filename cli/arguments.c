@@ -242,6 +242,13 @@ static bool apply_allow_files(struct call *call, const struct option *option, co
     return have_memory(call, rube_options_set(call->options, "gpss:files", folder));
 }
 
+static bool apply_allow_native(struct call *call, const struct option *option, const char *none)
+{
+    (void)option, (void)none;
+    rube_options_allow_native(call->options, true);
+    return true;
+}
+
 static const struct option options[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"--output", "FILE", "write FILE; FORMAT:- is standard output", true, NULL},
     [OPTION_DEPFILE] = {"--depfile", "FILE", "list the files that were read, for Make or Ninja",
@@ -338,6 +345,9 @@ static const struct option options[OPTION_COUNT] = {
     [OPTION_ALLOW_FILES] = {"--allow-files", "DIR",
                             "let GPSS use files below DIR, as well as the model's folder", false,
                             apply_allow_files},
+    [OPTION_ALLOW_NATIVE] = {"--allow-native", NULL,
+                             "load the model's FMUs, whose code you must trust", false,
+                             apply_allow_native},
 };
 
 const char *option_name(size_t index)

@@ -105,7 +105,8 @@ const struct command convert_command = {
     "MODEL -o OUT",
     1,
     WRITES_FILES | TAKES(OPTION_XSLT) | TAKES(OPTION_FMI) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) |
-        TAKES(OPTION_SET) | TAKES(OPTION_UNTIL) | TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES),
+        TAKES(OPTION_SET) | TAKES(OPTION_UNTIL) | TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES) |
+        TAKES(OPTION_ALLOW_NATIVE),
     "write a model in another format, or as a diagram",
     "Checks MODEL and writes it in the format that OUT ends in: .mxl to read and edit, .gps for\n"
     "GPSS text, or .dxl, the flat graph that runs, in which parameters can still be set.\n"

@@ -188,6 +188,9 @@ void rube_options_native(rube_options *options, bool is_native);
 /* The same with the routines of a file from rube_model_write_c, which must outlive the program.
  * They fit only the release and the parameters that they were written for. */
 void rube_options_routines(rube_options *options, const void *routines);
+/* Lets runs load the FMUs that a model names. Their code can do all that the process can, so
+ * without this such a model can be checked and converted, but not compiled. */
+void rube_options_allow_native(rube_options *options, bool allow);
 /* What a HELP block of GPSS can call. It is called on the thread of each run, with *result at 0.
  * Returning false fails the run. */
 typedef bool rube_callback(void *context, const double *arguments, size_t count, double *result);

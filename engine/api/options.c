@@ -180,6 +180,11 @@ void rube_options_tolerances(rube_options *options, double rtol, double atol)
     options->variant.atol = isnan(atol) ? options->variant.atol : atol;
 }
 
+void rube_options_allow_native(rube_options *options, bool allow)
+{
+    options->variant.allows_native = allow;
+}
+
 void rube_options_warmup(rube_options *options, double time)
 {
     options->variant.warmup = time;

@@ -23,7 +23,7 @@ static uint32_t sole_column(struct arena *arena, const struct csv *csv, uint32_t
     return NO_INDEX;
 }
 
-static void add_quoted(struct text *list, const char *text)
+void add_string_literal(struct text *list, const char *text)
 {
     text_add_char(list, '\'');
     for (; *text; text++) {
@@ -66,7 +66,7 @@ static void add_row(struct series_text *series, const struct csv *csv, const str
     if (numeric)
         text_add_number(&series->values, value);
     else
-        add_quoted(&series->values, what->text);
+        add_string_literal(&series->values, what->text);
 }
 
 static void embed(struct arena *arena, xmlNode *element, const char *path, rube_diagnostics *diag)

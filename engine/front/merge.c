@@ -140,6 +140,11 @@ static xmlDoc *model_for(struct arena *arena, const struct model *model, const x
         if (target)
             xml_set(arena, scene, "href", link_from(arena, out_path, target));
     }
+    for (xmlNode *fmu = mxl; fmu; fmu = xml_next(fmu, mxl))
+        if (xml_is(fmu, "fmu") && xml_get(fmu, "href")[0] != '/')
+            xml_set(
+                arena, fmu, "href",
+                link_from(arena, out_path, path_beside(arena, model->path, xml_get(fmu, "href"))));
     return copy;
 }
 

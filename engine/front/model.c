@@ -7,6 +7,7 @@
 #include "front/components.h"
 #include "front/data.h"
 #include "front/exchange/exchange.h"
+#include "front/fmu/interface.h"
 #include "front/gltf/to_x3d.h"
 #include "front/gpss/read.h"
 #include "front/imports.h"
@@ -137,12 +138,18 @@ static void check_singles(struct arena *arena, const xmlNode *scope, rube_diagno
     }
 }
 
+static bool is_added_by_reading(const xmlNode *element)
+{
+    return xml_is(element, "inherit") || xml_is(element, "interface") ||
+           xml_is(element->parent, "interface");
+}
+
 static void take_stock(struct arena *arena, struct model *model, rube_diagnostics *diag)
 {
     for (xmlNode *element = model->mxl; element; element = xml_next(element, model->mxl)) {
         const char *href = xml_get(element, "href");
         const char *path = href ? path_beside(arena, model->path, href) : NULL;
-        if (element != model->mxl && !xml_is(element, "inherit"))
+        if (element != model->mxl && !is_added_by_reading(element))
             count_element(arena, model, (const char *)element->name);
         check_singles(arena, element, diag);
         if (xml_is(element, "scene") && xml_get(element, "theme"))
@@ -153,6 +160,8 @@ static void take_stock(struct arena *arena, struct model *model, rube_diagnostic
                      path_beside(arena, model->path, xml_get(element, "scenarios")));
         if (path && !is_built_in_library(href))
             vec_push(arena, &model->files, path);
+        if (xml_is(element, "fmu"))
+            embed_fmu_interface(arena, element, path, diag);
         if (!xml_is(element, "csv") || xml_get(element, "values"))
             continue;
         if (path)

@@ -1,5 +1,6 @@
 #include "front/tidy.h"
 
+#include "front/fmu/interface.h"
 #include "front/imports.h"
 #include "front/links.h"
 
@@ -95,6 +96,8 @@ xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *o
     for (xmlNode *element = root; element; element = xml_next(element, root)) {
         xml_unset(element, "origin");
         xml_unset(element, "merged");
+        if (xml_is(element, "fmu"))
+            remove_fmu_interface(element);
         relink(arena, element, model->path, out_path);
     }
     indent_markup(arena, root);

@@ -53,9 +53,10 @@ enum moment {
     MOMENT_PREPARE,    /* whoever looks for changes notes those values */
     MOMENT_START,
     MOMENT_STOP,
-    MOMENT_SAMPLE,  /* at a tick: read inputs, and change nothing that others read */
-    MOMENT_COMMIT,  /* at a tick: publish what was read */
-    MOMENT_ADVANCE, /* at a tick: difference equations */
+    MOMENT_CATCH_UP, /* at a tick: whatever keeps a clock of its own comes up to this time */
+    MOMENT_SAMPLE,   /* at a tick: read inputs, and change nothing that others read */
+    MOMENT_COMMIT,   /* at a tick: publish what was read */
+    MOMENT_ADVANCE,  /* at a tick: difference equations */
     MOMENT_TICK,
     MOMENT_ELAPSE,   /* the clock is about to move to the time that is passed as the value */
     MOMENT_REMEMBER, /* the same, but in a playback too: for signals that depend on the past */
@@ -239,6 +240,8 @@ struct program {
     bool may_end_sooner;     /* the end is only a limit: the run is over with its last event */
     double warmup;           /* the time at which statistics begin, if that is after the start */
     bool uses_files;         /* so that two runs at once would get in each other's way */
+    bool runs_alone;         /* the same for some other reason */
+    bool has_foreign_state;  /* outside a run's arena, so that a copy of that is no snapshot */
     uint64_t seed;
     uint64_t fingerprint; /* of the graph that it was built from */
     uint32_t ticker;      /* the handler of ticks */

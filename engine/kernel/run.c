@@ -199,7 +199,7 @@ void run_tick(struct run *run, const void *self, double number)
     (void)self;
     vec_each (const struct observer, observer, &run->observers)
         observer->tick(observer->context);
-    for (enum moment moment = MOMENT_SAMPLE; moment <= MOMENT_TICK; moment++)
+    for (enum moment moment = MOMENT_CATCH_UP; moment <= MOMENT_TICK; moment++)
         call_all(run, &run->program->hooks[moment], 0);
     schedule_tick(run, number + 1);
 }

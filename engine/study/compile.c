@@ -3,6 +3,7 @@
 #include "blocks/kinds.h"
 #include "dxl/load.h"
 #include "ext/cvode.h"
+#include "ext/fmu/fmu.h"
 #include "ext/javascript/javascript.h"
 #include "native/native.h"
 #include "solver/solver.h"
@@ -17,7 +18,7 @@ static const struct language *const languages[] = {&javascript_language, NULL};
 
 static const struct kind *const *all_kinds(struct arena *arena)
 {
-    const struct kind *const *const lists[] = {standard_kinds, javascript_kinds};
+    const struct kind *const *const lists[] = {standard_kinds, javascript_kinds, fmu_kinds};
     VEC(const struct kind *) kinds = {0};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const struct kind *const *kind = lists[i]; *kind; kind++)
@@ -35,6 +36,7 @@ struct variant variant_copy(struct arena *arena, const struct variant *variant)
                            .rtol = variant->rtol,
                            .atol = variant->atol,
                            .steers_all = variant->steers_all,
+                           .allows_native = variant->allows_native,
                            .is_native = variant->is_native,
                            .routines = variant->routines};
     vec_each (const struct setting, setting, &variant->settings)
@@ -76,6 +78,7 @@ struct build *compile_model(struct arena *arena, struct arena *scratch, const st
                                       .steered = variant->steered.items,
                                       .steered_count = variant->steered.count,
                                       .steers_all = variant->steers_all,
+                                      .allows_native = variant->allows_native,
                                       .is_inspected = variant->is_inspected,
                                       .notes_formulas = variant->is_native || variant->routines};
     const struct graph *graph = dxl_load(arena, scratch, model->path, model->dxl, diag);

@@ -17,6 +17,7 @@ struct variant {
     const char *solver;
     double rtol, atol;                      /* NaN likewise */
     bool is_open, steers_all, is_inspected; /* see build_options */
+    bool allows_native;                     /* likewise; only the caller can set it, never a file */
     bool is_native;                  /* its code is to be compiled by the system's compiler */
     const struct routines *routines; /* that have been compiled beforehand, or NULL */
 };

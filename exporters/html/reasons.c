@@ -32,6 +32,8 @@ static const char *excuse_for(const rube_export *output, const struct results *r
         return "a second run would call the callbacks of HELP again";
     if (output->run)
         return output->run->has_late_inputs ? "inputs were sent while the run went on" : NULL;
+    if (program->has_foreign_state)
+        return "it was made from a recording, for which no native code is run";
     if (results->fingerprint != program->fingerprint)
         return "the model has changed since the run was recorded";
     return program->entrances.count ? "it was made from a recording, which does not keep the inputs"

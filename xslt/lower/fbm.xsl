@@ -112,6 +112,10 @@
           <xsl:value-of select="concat('.', $ports/@id, $ports/@member)"/>
         </xsl:if>
       </xsl:when>
+      <xsl:when test="$block/self::m:fmu">
+        <xsl:variable name="ports" select="$block/m:interface/*[@role = concat($direction, 'put')]"/>
+        <xsl:if test="count($ports) = 1"><xsl:value-of select="concat('.', $ports/@name)"/></xsl:if>
+      </xsl:when>
       <xsl:when test="$block"><xsl:value-of select="concat('.', $direction)"/></xsl:when>
     </xsl:choose>
   </xsl:template>

@@ -10,6 +10,7 @@
                 exclude-result-prefixes="m host">
   <xsl:include href="scope.xsl"/>
   <xsl:include href="fbm.xsl"/>
+  <xsl:include href="fmu.xsl"/>
   <xsl:include href="arrays.xsl"/>
   <xsl:include href="fsm.xsl"/>
   <xsl:include href="javascript.xsl"/>

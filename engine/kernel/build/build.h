@@ -175,6 +175,7 @@ struct build_options {
     bool steers_all;   /* the same for every parameter that allows it */
     bool is_inspected; /* its runs can have a witness */
     bool notes_formulas;
+    bool allows_native; /* code that the model brings along may be loaded */
 };
 
 /* A watched value, or one that is shown when none is. */

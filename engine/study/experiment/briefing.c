@@ -23,6 +23,7 @@ static void pack_variant(struct text *briefing, const struct variant *variant)
     pack_number(briefing, variant->atol);
     pack_text(briefing, variant->solver);
     pack_whole(briefing, variant->is_native);
+    pack_whole(briefing, variant->allows_native);
 }
 
 static void pack_request(struct text *briefing, const struct request *request)
@@ -79,6 +80,7 @@ static void unpack_variant(struct unpacking *briefing, struct arena *arena, stru
     const char *solver = unpack_text(briefing);
     variant->solver = *solver ? solver : NULL;
     variant->is_native = unpack_whole(briefing);
+    variant->allows_native = unpack_whole(briefing);
 }
 
 static void unpack_request(struct unpacking *briefing, struct arena *arena, struct request *request)

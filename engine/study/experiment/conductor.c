@@ -177,7 +177,7 @@ static struct crew *hire(const struct conductor *conductor, struct programs *pro
     const struct request *request = &experiment->request;
     uint64_t orders =
         experiment->scenarios.count * (request->batches ? 1 : request_most_runs(request));
-    uint64_t at_once = first->uses_files ? 1 : orders;
+    uint64_t at_once = first->uses_files || first->runs_alone ? 1 : orders;
     bool needs_ranks = experiment->transport.ranks > 1 && at_once > request->jobs;
     struct crew *own = crew_of_threads(
         conductor->arena, experiment, programs,

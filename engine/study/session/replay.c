@@ -16,11 +16,13 @@ enum {
 
 /* ---- Snapshots ------------------------------------------------------------------------------ */
 
-/* A foreign solver keeps state outside the store, so such runs are replayed from the start. */
+/* A foreign solver or block keeps state outside the store, so such runs are replayed from the
+ * start. */
 static bool can_snapshot(const struct replay *replay)
 {
     const struct dynamics *dynamics = &replay->program->dynamics;
-    return !dynamics->states.count || integrator_is_built_in(&dynamics->integrator);
+    return !replay->program->has_foreign_state &&
+           (!dynamics->states.count || integrator_is_built_in(&dynamics->integrator));
 }
 
 static void drop_snapshots_after(struct replay *replay, uint32_t facts)

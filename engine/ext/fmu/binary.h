@@ -1,0 +1,58 @@
+/* The native code of an FMU: unpacked, loaded, and shared by the instances on all threads. */
+#ifndef RUBE_EXT_FMU_BINARY_H
+#define RUBE_EXT_FMU_BINARY_H
+
+#include "base/file.h"
+#include "ext/fmu/types.h"
+
+#include <pthread.h>
+
+/* Each is cast to its true type where it is called. */
+typedef void fmu_function(void);
+
+enum fmu_call {
+    CALL_INSTANTIATE,
+    CALL_SET_LOGGING,
+    CALL_SET_UP, /* only in FMI 2 */
+    CALL_ENTER_INITIALISATION,
+    CALL_EXIT_INITIALISATION,
+    CALL_STEP,
+    CALL_ASK, /* likewise */
+    CALL_TERMINATE,
+    CALL_FREE,
+    FMU_CALL_COUNT
+};
+
+struct binary {
+    struct arena *arena; /* a root of its own, so that it can outlast the program */
+    _Atomic unsigned users;
+    const char *fault; /* why it is of no use; or NULL */
+    const char *folder;
+    fmu_function *calls[FMU_CALL_COUNT];
+    fmu_function *get[FMU_TYPE_COUNT], *set[FMU_TYPE_COUNT]; /* NULL for those that it lacks */
+};
+
+/* An FMU's file. Nothing of it is loaded until a run needs that. */
+struct package {
+    struct bytes bytes;
+    int version;
+    const char *identifier;
+    bool is_single; /* its code can hold only one instance, so each gets a copy of the code */
+    pthread_mutex_t lock;
+    struct binary *shared; /* or NULL */
+};
+
+/* Where in its archive an FMU has its code for this kind of machine. */
+const char *binary_path(struct arena *arena, int version, const char *identifier);
+
+/* Makes a package ready whose first four members are set. It goes with the arena. */
+void package_prepare(struct arena *arena, struct package *package);
+
+/* NULL for want of memory. Any other must be given back, even with a fault. */
+struct binary *binary_take(struct package *package);
+void binary_give_back(void *binary);
+
+/* The name of a function, without "fmi2" or "fmi3". */
+const char *fmu_call_name(int version, enum fmu_call call);
+
+#endif

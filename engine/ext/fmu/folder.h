@@ -1,0 +1,11 @@
+/* A temporary folder that no other user can enter. */
+#ifndef RUBE_EXT_FMU_FOLDER_H
+#define RUBE_EXT_FMU_FOLDER_H
+
+#include "base/arena.h"
+
+/* Makes one in TMPDIR, and sets its absolute path. It is removed with all in it when the arena is
+ * freed, or when the process ends in any way. Returns NULL, or the reason why there is none. */
+const char *folder_make(struct arena *arena, const char **path);
+
+#endif
