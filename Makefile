@@ -4,6 +4,7 @@
 # make test-sanitized      runs them under ASan and UBSan
 # make test-threads        runs studies under ThreadSanitizer
 # make conformance         runs the public SCXML, PNML and XMILE suites, if they are in SHARED
+# make interop             tries FMUs with FMPy and OpenModelica, from conda-forge
 # make setup-lint lint     checks the sources; `make format` lays out the C
 # make setup-bench bench   measures rube beside its peers; BENCH=targets picks the main rows
 # make gallery             writes docs/gallery.md and the pictures of the docs
@@ -193,7 +194,7 @@ clean:
 
 # ---- Tests ---------------------------------------------------------------------------------------
 
-.PHONY: test test-unit test-e2e test-sanitized test-threads conformance
+.PHONY: test test-unit test-e2e test-sanitized test-threads conformance interop
 
 # The same objects with every name visible, for the unit tests.
 $(BUILD)/internal.a: $(LIBRARY_OBJECTS)
@@ -228,6 +229,21 @@ else
 	$(SHARED)/check --rube $< $(SHARED)/suites
 	$(PYTHON) tools/round_trip.py $< $(SHARED)/suites
 endif
+
+# FMUs go to FMPy and come from OpenModelica, which Debian does not have.
+INTEROP_PREFIX   ?= $(BUILD)/interop
+INTEROP_PACKAGES := fmpy-base omcompiler pytest
+
+$(INTEROP_PREFIX)/bin/omc:
+	@command -v micromamba >/dev/null || { \
+	    echo "interop needs micromamba, or INTEROP_PREFIX=FOLDER: a conda environment with" \
+	        "$(INTEROP_PACKAGES) from conda-forge" >&2; exit 1; }
+	micromamba $(if $(wildcard $(INTEROP_PREFIX)/conda-meta),install,create) -y \
+	    -p $(abspath $(INTEROP_PREFIX)) -c conda-forge $(INTEROP_PACKAGES)
+
+interop: $(BUILD)/rube $(INTEROP_PREFIX)/bin/omc
+	PATH="$(abspath $(INTEROP_PREFIX))/bin:$$PATH" RUBE=$(abspath $<) \
+	    $(INTEROP_PREFIX)/bin/python -m pytest -q tests/interop $(PYTEST_FLAGS)
 
 # A finding exits with a status that no test expects of the command. Its stack needs only line
 # numbers, which compile a fifth faster than -g.
@@ -291,7 +307,7 @@ WITHOUT_STUBS = --ignore-missing-imports --allow-subclassing-any
 lint-python: | $(READY)
 	$(PYTHON) -m flake8 tests tools
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy \
-	    $(filter-out tests/e2e/%,$(call sources,*.py))
+	    $(filter-out tests/e2e/% tests/interop/%,$(call sources,*.py))
 	$(PYTHON) -m flake8 editors
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy-editors $(WITHOUT_STUBS) editors
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from serving import Server
 from support import tool
 
 ALLOW = "--allow-native"
@@ -277,16 +278,16 @@ def test_faults_in_the_model(rube, pack, model, words):
 def test_stepping_back_and_explaining(rube, pack):
     pack()
     rube.write(driven("", 'step="0.001"', 'end="5"'))
-    told = rube("debug", "m.mxl", ALLOW, input="until 4\nprint lag.x\nuntil 1\nprint lag.x\n").stdout
+    told = rube("debug", "m.mxl", ALLOW, input="goto 4\nprint lag.x\ngoto 1\nprint lag.x\n").stdout
     assert f"{1 - math.exp(-4):.5f}"[:6] in told and f"{1 - math.exp(-1):.5f}"[:6] in told
     answer = rube("explain", "m.mxl", ALLOW, "why lag.x at 1").stdout
     assert "lag finished a step at 1 that its FMU began at 0.999: u was 1" in answer
 
 
-def test_a_recording_animates_without_the_code(rube, pack):
+def test_a_recording_animates_without_the_code(rube, pack, monkeypatch):
     pack()
     rube("run", rube.write(driven()), ALLOW, "-o", "m.rec", "-o", "live.svg", "-o", "live.csv")
-    os.environ["TMPDIR"] = str(rube.folder / "nowhere")
+    monkeypatch.setenv("TMPDIR", str(rube.folder / "nowhere"))
     rube("animate", "m.mxl", "m.rec", "-o", "m.svg", "-o", "m.csv", "-o", "m.html")
     for ending in "svg", "csv":
         assert (rube.folder / f"m.{ending}").read_text() == (
@@ -325,6 +326,16 @@ def test_no_code_is_loaded_without_permission(rube, pack):
                  ["debug", "m.mxl"]):
         assert "if you trust it, pass --allow-native" in rube(*call, status=1).stderr
     assert "'lag' cannot be loaded: " in rube.error(driven(), ALLOW)
+
+
+def test_a_served_model_runs_only_with_permission(rube, pack):
+    pack()
+    with Server(rube.folder, rube.write(driven())) as server:
+        state = server.json("/state")
+        assert not state["runs"] and ALLOW in state["faults"][0]["text"]
+    with Server(rube.folder, "m.mxl", ALLOW) as server:
+        assert not server.json("/view")["failed"]
+        assert (server.value(2, "lag.x"), server.value(1, "lag.x")) == (rise(2), rise(1))
 
 
 def test_a_journal_does_not_carry_the_permission(rube, pack):
