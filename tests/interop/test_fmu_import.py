@@ -92,10 +92,11 @@ def test_a_sweep_on_threads_sets_its_parameters(rube):
     rows = table(rube("sweep", "--vary", "spring.x0=-1,0,2", "--vary", "spring.d=0.4,1",
                       "--show", "port.spring.x.final", "--replications", "2", "--jobs", "3",
                       "-o", "csv:-"))
+    rows = [row for row in rows if row["statistic"] == "port.spring.x.final"]
     assert len(rows) == 6
     for row in rows:
         expected = position(5, x0=float(row["spring.x0"]), d=float(row["spring.d"]))
-        assert float(row["port.spring.x.final"]) == pytest.approx(expected, abs=2 * TOLERANCE)
+        assert float(row["mean"]) == pytest.approx(expected, abs=2 * TOLERANCE)
 
 
 def test_a_failed_assertion_is_our_error(rube):
