@@ -53,8 +53,15 @@ bool check_parts(struct arena *arena, const struct graph *graph,
 {
     size_t errors = diag_errors(diag);
     struct names reported = {.arena = arena};
-    vec_each (const struct graph_block, block, &graph->blocks)
+    const char *refused = NULL; /* how the ids within the last such block begin */
+    vec_each (const struct graph_block, block, &graph->blocks) {
+        const char *id = item_text(&block->item, "id");
+        if (refused && strncmp(id, refused, strlen(refused)) == 0)
+            continue;
         check_block(&block->item, options, &reported, diag);
+        if (!has_kind(options, item_text(&block->item, "kind")))
+            refused = arena_format(arena, "%s.", id);
+    }
     check_solver(graph, options, diag);
     return diag_errors(diag) == errors;
 }

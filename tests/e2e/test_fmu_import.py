@@ -407,3 +407,17 @@ def test_an_fmu_for_windows_can_only_be_checked(rube, pack):
 def test_paths_may_be_written_backwards(rube, pack):
     pack(files={"resources/greeting.txt": None, "resources\\greeting.txt": "hi"})
     assert rube.statistics(driven(), ALLOW)["port.lag.x.final"] == rise(2)
+
+
+# ---- Our own ----
+
+@each_version
+def test_an_exported_model_runs_inside_another(rube, scratch, version):
+    rube.write("""<param name="k" value="1"/><param name="tau" value="1"/><input id="u"/>
+        <var name="level"/><output id="x" value="level"/><simulation end="1"/>
+        <continuous><rate var="level" value="(k * u - level) / tau"/></continuous>""", "lag.mxl")
+    rube("convert", "lag.mxl", "-o", "lag.fmu", "--fmi", version)
+    rows = rube.table(driven(sets(k=3, tau=0.5)), ALLOW)
+    assert [x for _, x in rows] == pytest.approx([3 - 3 * math.exp(-n / 2) for n in range(9)])
+    refusal = rube("convert", "m.mxl", "-o", "m.fmu", status=1).stderr
+    assert refusal.count(": error: ") == 1 and "'lag'" in refusal

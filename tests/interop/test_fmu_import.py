@@ -100,7 +100,8 @@ def test_a_sweep_on_threads_sets_its_parameters(rube):
 
 
 def test_a_failed_assertion_is_our_error(rube):
-    stderr = rube("run", "--set", "pull=1000", status=1).stderr
-    assert "the spring has snapped" in stderr
-    time = float(stderr.split("error: at time ")[1].split(",")[0])
+    done = rube("run", "--set", "pull=1000", status=1)
+    assert "the FMU 'spring' has failed in fmi2DoStep" in done.stderr
+    assert "the spring has snapped" in done.stdout + done.stderr  # it prints that itself
+    time = float(done.stderr.split("error: at time ")[1].split(",")[0])
     assert position(time, f=1000) == pytest.approx(50, abs=0.1)
