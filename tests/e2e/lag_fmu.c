@@ -33,7 +33,7 @@ static int say(const struct lag *lag, int status, const char *text)
 {
     if (lag->callbacks)
         lag->callbacks->log(lag->callbacks->environment, "lag", status, "all", "%s", text);
-    else
+    else if (lag->log)
         lag->log(lag->environment, status, "all", text);
     return status;
 }

@@ -50,7 +50,8 @@ void package_prepare(struct arena *arena, struct package *package);
 
 /* NULL for want of memory. Any other must be given back, even with a fault. */
 struct binary *binary_take(struct package *package);
-void binary_give_back(void *binary);
+/* Its argument is a binary. */
+void binary_give_back(void *object);
 
 /* The name of a function, without "fmi2" or "fmi3". */
 const char *fmu_call_name(int version, enum fmu_call call);

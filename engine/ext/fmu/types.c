@@ -6,22 +6,22 @@
 #include <math.h>
 
 const struct fmu_type fmu_types[FMU_TYPE_COUNT] = {
-    {2, "Real", TYPE_NUMBER, sizeof(double), FMU_FLOATING},
-    {2, "Integer", TYPE_NUMBER, sizeof(int), FMU_SIGNED},
-    {2, "Boolean", TYPE_BOOLEAN, sizeof(int), FMU_SIGNED},
-    {2, "String", TYPE_STRING, sizeof(char *), FMU_POINTER},
-    {3, "Float64", TYPE_NUMBER, sizeof(double), FMU_FLOATING},
-    {3, "Float32", TYPE_NUMBER, sizeof(float), FMU_FLOATING},
-    {3, "Int8", TYPE_NUMBER, 1, FMU_SIGNED},
-    {3, "Int16", TYPE_NUMBER, 2, FMU_SIGNED},
-    {3, "Int32", TYPE_NUMBER, 4, FMU_SIGNED},
-    {3, "Int64", TYPE_NUMBER, 8, FMU_SIGNED},
-    {3, "UInt8", TYPE_NUMBER, 1, FMU_UNSIGNED},
-    {3, "UInt16", TYPE_NUMBER, 2, FMU_UNSIGNED},
-    {3, "UInt32", TYPE_NUMBER, 4, FMU_UNSIGNED},
-    {3, "UInt64", TYPE_NUMBER, 8, FMU_UNSIGNED},
-    {3, "Boolean", TYPE_BOOLEAN, sizeof(bool), FMU_UNSIGNED},
-    {3, "String", TYPE_STRING, sizeof(char *), FMU_POINTER},
+    {"Real", sizeof(double), 2, TYPE_NUMBER, FMU_FLOATING},
+    {"Integer", sizeof(int), 2, TYPE_NUMBER, FMU_SIGNED},
+    {"Boolean", sizeof(int), 2, TYPE_BOOLEAN, FMU_SIGNED},
+    {"String", sizeof(char *), 2, TYPE_STRING, FMU_POINTER},
+    {"Float64", sizeof(double), 3, TYPE_NUMBER, FMU_FLOATING},
+    {"Float32", sizeof(float), 3, TYPE_NUMBER, FMU_FLOATING},
+    {"Int8", 1, 3, TYPE_NUMBER, FMU_SIGNED},
+    {"Int16", 2, 3, TYPE_NUMBER, FMU_SIGNED},
+    {"Int32", 4, 3, TYPE_NUMBER, FMU_SIGNED},
+    {"Int64", 8, 3, TYPE_NUMBER, FMU_SIGNED},
+    {"UInt8", 1, 3, TYPE_NUMBER, FMU_UNSIGNED},
+    {"UInt16", 2, 3, TYPE_NUMBER, FMU_UNSIGNED},
+    {"UInt32", 4, 3, TYPE_NUMBER, FMU_UNSIGNED},
+    {"UInt64", 8, 3, TYPE_NUMBER, FMU_UNSIGNED},
+    {"Boolean", sizeof(bool), 3, TYPE_BOOLEAN, FMU_UNSIGNED},
+    {"String", sizeof(char *), 3, TYPE_STRING, FMU_POINTER},
 };
 
 const struct fmu_type *fmu_type_named(int version, const char *name)

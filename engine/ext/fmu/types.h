@@ -9,10 +9,10 @@
 enum { FMU_TYPE_COUNT = 16, FMU_LARGEST_VALUE = 8 /* in bytes */ };
 
 struct fmu_type {
-    int version;      /* of FMI: 2 or 3 */
     const char *name; /* as in the functions that get and set it */
-    enum type ours;
     size_t size;
+    int version; /* of FMI: 2 or 3 */
+    enum type ours;
     enum { FMU_FLOATING, FMU_SIGNED, FMU_UNSIGNED, FMU_POINTER } form;
 };
 
