@@ -10,6 +10,8 @@
 /* A model without ticks suggests so many communication points. */
 enum { STEPS_IN_A_RUN = 500 };
 
+static const char generation_tool[] = "rube " RUBE_VERSION;
+
 struct writer {
     struct arena *arena;
     const struct description *description;
@@ -201,7 +203,7 @@ struct bytes describe_model(struct arena *arena, const struct description *descr
     set_attributes(arena, root, "fmiVersion", is_old ? "2.0" : "3.0", "modelName",
                    description->identifier, is_old ? "guid" : "instantiationToken",
                    description->token, "description", build->outline.title, "generationTool",
-                   "rube " RUBE_VERSION);
+                   generation_tool);
     add_interface(arena, root, description);
     add_experiment(arena, root, build->program);
     struct writer writer = {arena, description, .list = xml_add(arena, root, "ModelVariables")};

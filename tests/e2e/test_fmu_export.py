@@ -95,6 +95,15 @@ def test_an_input_is_held_and_a_parameter_is_tuned(export):
     assert tank.step(16)["level"] == approx(level * math.exp(-2))  # past the model's own end
 
 
+def test_a_plant_can_rest_for_long_in_a_run_without_an_end(export):
+    it = Instance(export("""<input id="u"/><var name="x"/><var name="hits"/><continuous>
+      <rate var="x" value="u"/><event when="x gt 1" do="hits += 1"/></continuous>""")).start()
+    for size in 1e-6, 1, 1e6:
+        assert it.step(size)["x"] == 0
+    it["u"] = 0.5
+    assert (it.step(1.5)["hits"], it.step(1)["hits"], it["x"]) == (0, 1, approx(1.25))
+
+
 def test_only_a_change_is_a_message_but_inputs_that_meet_are_sent_together(export):
     fmu = export("""<input id="a"/><input id="b"/><input id="coin"/>
       <fbm><block id="add"><input id="x"/><input id="y"/><var name="sum"/>
