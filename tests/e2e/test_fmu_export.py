@@ -97,7 +97,8 @@ def test_an_input_is_held_and_a_parameter_is_tuned(export):
 
 def test_a_plant_can_rest_for_long_in_a_run_without_an_end(export):
     it = Instance(export("""<input id="u"/><var name="x"/><var name="hits"/><continuous>
-      <rate var="x" value="u"/><event when="x gt 1" do="hits += 1"/></continuous>""")).start()
+      <rate var="x" value="u"/><event id="e" when="x gt 1" do="hits += 1"/>
+      </continuous>""")).start()
     for size in 1e-6, 1, 1e6:
         assert it.step(size)["x"] == 0
     it["u"] = 0.5
