@@ -22,7 +22,8 @@ def build(bench: Bench, name: str, body: list[str]) -> Callable[[float, float], 
     source = bench.write(f"{name}.mo", [f"model {name}", *body, f"end {name};"])
     script = bench.write(f"{name}.mos", [f'loadFile("{source.name}");', f"buildModel({name});",
                                          "getErrorString();"])
-    said = execute(["env", f"PATH={path}", "omc", script.name], bench.folder).stdout
+    compiler = os.environ.get("CC", "cc")  # omc's default is the one that it was built with
+    said = execute(["env", f"PATH={path}", f"CC={compiler}", "omc", script.name], bench.folder).stdout
     simulator = bench.folder / name
     if not simulator.exists():
         raise Failure(f"omc did not build {source.name}:\n{said}")
