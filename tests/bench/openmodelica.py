@@ -23,7 +23,8 @@ def build(bench: Bench, name: str, body: list[str]) -> Callable[[float, float], 
     script = bench.write(f"{name}.mos", [f'loadFile("{source.name}");', f"buildModel({name});",
                                          "getErrorString();"])
     compiler = os.environ.get("CC", "cc")  # omc's default is the one that it was built with
-    said = execute(["env", f"PATH={path}", f"CC={compiler}", "omc", script.name], bench.folder).stdout
+    omc: Command = ["env", f"PATH={path}", f"CC={compiler}", "omc"]
+    said = execute([*omc, script.name], bench.folder).stdout
     simulator = bench.folder / name
     if not simulator.exists():
         raise Failure(f"omc did not build {source.name}:\n{said}")
