@@ -248,7 +248,7 @@ static void give_names(struct listing *listing)
 {
     struct arena *arena = listing->arena;
     struct names taken = {.arena = arena}, wishes = {.arena = arena};
-    index_vec serials = {0}; /* beside the wishes */
+    uint32_t *twins = arena_array(arena, listing->values.count, uint32_t); /* beside the wishes */
     names_add(&taken, "time");
     names_add(&taken, "inf");
     vec_each (struct value, value, &listing->values)
@@ -258,10 +258,8 @@ static void give_names(struct listing *listing)
         if (value->name || claim(&taken, value, value->wish))
             continue;
         uint32_t wish = names_add(&wishes, value->wish);
-        if (wish == serials.count)
-            vec_push(arena, &serials, 1);
         while (!claim(&taken, value,
-                      arena_format(arena, "%s_%u", value->wish, (unsigned)++serials.items[wish])))
+                      arena_format(arena, "%s_%u", value->wish, (unsigned)++twins[wish] + 1)))
             continue;
     }
     vec_each (const struct value, value, &listing->values)
