@@ -16,4 +16,11 @@
 #define IN_LINE inline
 #endif
 
+/* A condition that seldom holds, so that the usual path is laid out without jumps. */
+#if defined(__GNUC__)
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define RARELY(condition) (condition)
+#endif
+
 #endif

@@ -1,5 +1,5 @@
 /* Changing a channel: its tally, the signals and listeners that depend on it, and observers. */
-#include "kernel/run.h"
+#include "kernel/channels.h"
 
 static void announce(struct run *run, const struct channel *channel, uint32_t item)
 {
@@ -35,15 +35,6 @@ void run_restart_tally(struct run *run, uint32_t number)
     tally[TALLY_MIN] = tally[TALLY_MAX] = run->cell[channel->cell];
 }
 
-static inline void add_to_tally(double *tally, double now, double old, double value)
-{
-    if (now > tally[TALLY_SINCE]) /* or an infinite value would make NaN */
-        tally[TALLY_AREA] += old * (now - tally[TALLY_SINCE]);
-    tally[TALLY_SINCE] = now;
-    tally[TALLY_MIN] = value < tally[TALLY_MIN] ? value : tally[TALLY_MIN];
-    tally[TALLY_MAX] = value > tally[TALLY_MAX] ? value : tally[TALLY_MAX];
-}
-
 static void unsettle(struct run *run, const index_vec *regions)
 {
     for (size_t i = 0; i < regions->count; i++) {
@@ -57,34 +48,21 @@ static void unsettle(struct run *run, const index_vec *regions)
     }
 }
 
-static void spread_change(struct run *run, const struct channel *channel, uint32_t item)
+void run_spread_change(struct run *run, const struct channel *channel, uint32_t item)
 {
     unsettle(run, &channel->regions);
     if (run->observers.count)
         announce(run, channel, item);
 }
 
-static inline void set_item(struct run *run, const struct channel *channel, uint32_t item,
-                            double value)
-{
-    double *cell = &run->cell[channel->cell + item];
-    if (*cell == value && !channel->messages)
-        return;
-    if (channel->tally)
-        add_to_tally(run->cell + channel->tally, run_time(run), *cell, value);
-    *cell = value;
-    if (channel->regions.count | run->observers.count)
-        spread_change(run, channel, item);
-}
-
 void run_set(struct run *run, uint32_t channel, double value)
 {
-    set_item(run, &run->program->channels.items[channel], 0, value);
+    run_change(run, &run->program->channels.items[channel], 0, value);
 }
 
 void run_set_item(struct run *run, uint32_t channel, uint32_t item, double value)
 {
-    set_item(run, &run->program->channels.items[channel], item, value);
+    run_change(run, &run->program->channels.items[channel], item, value);
 }
 
 void run_assign(struct machine *machine, uint32_t number, uint32_t item, double value,
@@ -97,5 +75,5 @@ void run_assign(struct machine *machine, uint32_t number, uint32_t item, double 
                      "'%s' would become NaN (not a number); look for 0 / 0, inf - inf, or the root "
                      "or logarithm of a negative number",
                      channel->name);
-    set_item(run, channel, item, value);
+    run_change(run, channel, item, value);
 }

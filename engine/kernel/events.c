@@ -13,6 +13,37 @@ enum { ARITY = EVENT_LIST_ARITY, CACHE_LINE = 64, FIRST_CAPACITY = 64 };
 /* From this length on, the heap is given one part in so many, as a sample of the keys suggests. */
 enum { LONG_LIST = 8192, PARTS = 16, SAMPLE_SIZE = 256 };
 
+static inline void rise(struct event_list *list, size_t hole, struct event_key key,
+                        struct event event)
+{
+    struct event_key *keys = list->keys;
+    struct event *events = list->events;
+    while (hole > 0 && event_key_precedes(key, keys[(hole - 1) / ARITY])) {
+        size_t parent = (hole - 1) / ARITY;
+        keys[hole] = keys[parent];
+        events[hole] = events[parent];
+        hole = parent;
+    }
+    keys[hole] = key;
+    events[hole] = event;
+}
+
+void event_list_push_among_many(struct event_list *list, double time, int priority,
+                                struct event event)
+{
+    struct event_key key = event_list_new_key(list, time, priority);
+    size_t end = list->count++, hole = end - list->later;
+    if (list->later) {
+        if (event_key_precedes(list->horizon, key)) {
+            list->later++;
+            event_list_put(list, end, key, event);
+            return;
+        }
+        event_list_put(list, end, list->keys[hole], list->events[hole]);
+    }
+    rise(list, hole, key, event);
+}
+
 static int compare_keys(const void *first, const void *second)
 {
     const struct event_key *a = first, *b = second;
@@ -41,7 +72,7 @@ static void gather_soonest(struct event_list *list)
             continue;
         struct event event = list->events[i];
         event_list_put(list, i, keys[gathered], list->events[gathered]);
-        event_list_rise(list, gathered++, key, event);
+        rise(list, gathered++, key, event);
     }
     list->horizon = horizon;
     list->later = count - gathered;
@@ -63,7 +94,8 @@ void event_list_pop_among_many(struct event_list *list)
     size_t end = --list->count, count = end - list->later, hole = 0;
     struct event_key last = keys[count];
     struct event last_event = list->events[count];
-    event_list_put(list, count, keys[end], list->events[end]);
+    if (list->later)
+        event_list_put(list, count, keys[end], list->events[end]);
     keys[end] = EVENT_KEY_NEVER;
     if (!count) {
         gather_soonest(list);
@@ -80,7 +112,7 @@ void event_list_pop_among_many(struct event_list *list)
         list->events[hole] = list->events[least];
         hole = least;
     }
-    event_list_rise(list, hole, last, last_event);
+    rise(list, hole, last, last_event);
 }
 
 /* Room for `count` items of 16 bytes, placed so that item 1 begins a cache line. */

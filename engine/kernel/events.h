@@ -9,6 +9,7 @@
 #define RUBE_KERNEL_EVENTS_H
 
 #include "base/arena.h"
+#include "base/hints.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -83,21 +84,6 @@ static inline bool event_key_precedes(struct event_key a, struct event_key b)
 
 /* ---- Adding and taking, inline since every event pays for them ------------------------------ */
 
-static inline void event_list_rise(struct event_list *list, size_t hole, struct event_key key,
-                                   struct event event)
-{
-    struct event_key *keys = list->keys;
-    struct event *events = list->events;
-    while (hole > 0 && event_key_precedes(key, keys[(hole - 1) / EVENT_LIST_ARITY])) {
-        size_t parent = (hole - 1) / EVENT_LIST_ARITY;
-        keys[hole] = keys[parent];
-        events[hole] = events[parent];
-        hole = parent;
-    }
-    keys[hole] = key;
-    events[hole] = event;
-}
-
 static inline void event_list_put(struct event_list *list, size_t place, struct event_key key,
                                   struct event event)
 {
@@ -105,22 +91,32 @@ static inline void event_list_put(struct event_list *list, size_t place, struct 
     list->events[place] = event;
 }
 
-/* The list must not be full, and the time must not be NaN. */
-static inline void event_list_push(struct event_list *list, double time, int priority,
-                                   struct event event)
+static inline struct event_key event_list_new_key(struct event_list *list, double time,
+                                                  int priority)
 {
     uint64_t order = (uint64_t)(PRIORITY_FIRST - priority) << EVENT_ARRIVAL_BITS | list->arrivals++;
-    struct event_key key = {event_time_code(time), order};
-    size_t end = list->count++, hole = end - list->later;
-    if (list->later) {
-        if (event_key_precedes(list->horizon, key)) {
-            list->later++;
-            event_list_put(list, end, key, event);
-            return;
-        }
-        event_list_put(list, end, list->keys[hole], list->events[hole]);
+    return (struct event_key){event_time_code(time), order};
+}
+
+void event_list_push_among_many(struct event_list *list, double time, int priority,
+                                struct event event);
+
+/* The list must not be full, and the time must not be NaN. */
+static IN_LINE void event_list_push(struct event_list *list, double time, int priority,
+                                    struct event event)
+{
+    size_t hole = list->count;
+    if (hole > EVENT_LIST_ARITY) { /* else its parent is the root */
+        event_list_push_among_many(list, time, priority, event);
+        return;
     }
-    event_list_rise(list, hole, key, event);
+    struct event_key key = event_list_new_key(list, time, priority);
+    list->count++;
+    if (hole && event_key_precedes(key, list->keys[0])) {
+        event_list_put(list, hole, list->keys[0], list->events[0]);
+        hole = 0;
+    }
+    event_list_put(list, hole, key, event);
 }
 
 /* For these the list must not be empty. The first event itself is events[0]. */

@@ -18,6 +18,12 @@ struct formula {
 
 #define NO_FORMULA ((struct formula){NO_INDEX, CELL_ZERO})
 
+/* The commonest draw of all, with a mean that is known to be sound. */
+struct exponential {
+    double mean;
+    uint32_t stream; /* that gives nothing else */
+};
+
 typedef void handler_function(struct run *run, const void *self, double value);
 
 struct handler {

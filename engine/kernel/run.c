@@ -21,6 +21,7 @@ void run_init(struct run *run, struct arena *arena, const struct program *progra
     *run = (struct run){.program = program,
                         .seed = seed,
                         .replication = replication,
+                        .last_due = program->may_end_sooner ? DBL_MAX : fmin(program->end, DBL_MAX),
                         .measured_from = program->start,
                         .wants_report = true,
                         .report.arena = arena,
@@ -131,12 +132,18 @@ void run_stop_activity(struct run *run, uint32_t number)
 
 /* ---- Events --------------------------------------------------------------------------------- */
 
+static inline bool is_of_epoch(const struct run *run, const struct handler *handler,
+                               struct event event)
+{
+    return (uint32_t)run->cell[handler->epoch] == event.epoch;
+}
+
 /* A cancelled event stays in the list until it comes first or its room is needed. */
 static inline bool is_live(const void *context, struct event event)
 {
     const struct run *run = context;
     const struct handler *handler = &run->program->handlers.items[event.handler];
-    return run->cell[handler->epoch] == event.epoch &&
+    return is_of_epoch(run, handler, event) &&
            (!handler->stands || handler->stands(run, handler->self, event.value));
 }
 
@@ -336,9 +343,8 @@ static void handle_quietly(struct run *run, double limit)
         double time = event_list_first_time(events);
         struct event event = events->events[0];
         const struct handler *handler = &handlers[event.handler];
-        bool stands = is_live(run, event);
         event_list_pop(events);
-        if (!stands)
+        if (RARELY(!is_of_epoch(run, handler, event) || (handler->stands && !is_live(run, event))))
             continue;
         if (time > run_time(run)) {
             run_set_time(run, time);
@@ -348,7 +354,7 @@ static void handle_quietly(struct run *run, double limit)
             run_count_step(run, handler->owner);
         }
         handler->call(run, handler->self, event.value);
-        if (calls_pending(&run->woken) || calls_pending(&run->messages))
+        if (RARELY(calls_pending(&run->woken) || calls_pending(&run->messages)))
             handle_consequences(run);
     }
 }

@@ -9,8 +9,8 @@
 #include "kernel/events.h"
 #include "kernel/observer.h"
 #include "kernel/program.h"
-#include "kernel/random.h"
 #include "kernel/tokens.h"
+#include "kernel/ziggurat.h"
 
 /* First in, first out, in a ring whose size is a power of two. */
 struct calls {
@@ -44,6 +44,7 @@ struct run {
     uint32_t free_queued;
     struct stream *streams;
     uint64_t seed, replication;
+    double last_due;   /* an event after this time would never come */
     double leap_limit; /* up to which time can pass without anything being told */
     struct tokens tokens;
     void **attachments; /* for formalisms whose state is of no fixed size */
@@ -117,6 +118,11 @@ static inline double run_value(struct run *run, struct formula formula)
 /* The value that a formula has at a time that is about to pass. */
 double run_value_at(struct run *run, struct formula formula, double time);
 
+static inline double run_draw(struct run *run, struct exponential draw)
+{
+    return draw.mean * variate_exponential_ahead(&run->streams[draw.stream]);
+}
+
 /* Calls a handler now, unless it is switched off. */
 static inline void run_call(struct run *run, uint32_t number, double value)
 {
@@ -147,15 +153,22 @@ bool run_event_stands(const struct run *run, struct event event);
 /* For when the list of events is full. */
 void run_make_room(struct run *run);
 
+/* What run_schedule does with an event that will come, if there is room for it. */
+static IN_LINE void run_add_event(struct run *run, double time, int priority, uint32_t handler,
+                                  double value)
+{
+    event_list_push(&run->events, time, priority, run_event(run, handler, value));
+}
+
 /* `time` must not be in the past. An infinite one never comes. */
 static inline void run_schedule(struct run *run, double time, int priority, uint32_t handler,
                                 double value)
 {
-    if ((time > run->program->end && !run->program->may_end_sooner) || time == INFINITY)
+    if (time > run->last_due)
         return;
     if (event_list_is_full(&run->events))
         run_make_room(run);
-    event_list_push(&run->events, time, priority, run_event(run, handler, value));
+    run_add_event(run, time, priority, handler, value);
 }
 
 /* The same after a delay, which is checked. */

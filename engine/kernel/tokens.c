@@ -1,7 +1,6 @@
 #include "kernel/tokens.h"
 
-static uint32_t add_record(struct tokens *tokens, struct machine *machine,
-                           const struct origin *origin)
+uint32_t tokens_grow(struct tokens *tokens, struct machine *machine, const struct origin *origin)
 {
     if (tokens->records.count == TOKEN_PLACES)
         machine_fail(
@@ -13,19 +12,6 @@ static uint32_t add_record(struct tokens *tokens, struct machine *machine,
         vec_push(machine->arena, &tokens->records, (struct token_record){0});
     while (tokens->records.count < 2);
     return (uint32_t)tokens->records.count - 1;
-}
-
-uint32_t token_new(struct tokens *tokens, struct machine *machine, const struct origin *origin)
-{
-    uint32_t place = tokens->free_records;
-    if (place)
-        tokens->free_records = tokens->records.items[place].attributes;
-    else
-        place = add_record(tokens, machine, origin);
-    tokens->last_serial = tokens->last_serial + 1 < TOKEN_SERIALS ? tokens->last_serial + 1 : 1;
-    tokens->records.items[place] =
-        (struct token_record){.born = machine->frame[CELL_TIME], .serial = tokens->last_serial};
-    return place;
 }
 
 void token_end(struct tokens *tokens, uint32_t place)

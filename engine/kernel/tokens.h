@@ -33,8 +33,24 @@ struct tokens {
     uint32_t last_serial;
 };
 
+/* For the function below. */
+uint32_t tokens_grow(struct tokens *tokens, struct machine *machine, const struct origin *origin);
+
 /* Returns its place. `origin` is blamed if too many are alive. */
-uint32_t token_new(struct tokens *tokens, struct machine *machine, const struct origin *origin);
+static inline uint32_t token_new(struct tokens *tokens, struct machine *machine,
+                                 const struct origin *origin)
+{
+    uint32_t place = tokens->free_records;
+    if (place)
+        tokens->free_records = tokens->records.items[place].attributes;
+    else
+        place = tokens_grow(tokens, machine, origin);
+    tokens->last_serial = tokens->last_serial + 1 < TOKEN_SERIALS ? tokens->last_serial + 1 : 1;
+    tokens->records.items[place] =
+        (struct token_record){.born = machine->frame[CELL_TIME], .serial = tokens->last_serial};
+    return place;
+}
+
 void token_end(struct tokens *tokens, uint32_t place);
 
 static inline double token_value(const struct tokens *tokens, uint32_t place)

@@ -3,6 +3,7 @@
 #ifndef RUBE_KERNEL_ZIGGURAT_H
 #define RUBE_KERNEL_ZIGGURAT_H
 
+#include "base/hints.h"
 #include "kernel/random.h"
 
 /* With mean 0 and standard deviation 1. */
@@ -29,15 +30,18 @@ static inline double variate_exponential(struct stream *stream)
     uint64_t bits = stream_bits(stream);
     const struct layer *layer = &exponential_layers[bits % ZIGGURAT_LAYERS];
     double x = unit_from_bits(bits) * layer->width;
-    return x < layer[1].width ? x : exponential_from(stream, bits);
+    return RARELY(x >= layer[1].width) ? exponential_from(stream, bits) : x;
 }
 
 /* The same numbers, from a stream that gives nothing else. Each is drawn one call early, so the
  * choice of the next event, which no processor can predict, need not wait for the draw. */
 static inline double variate_exponential_ahead(struct stream *stream)
 {
-    double due = stream->is_ahead ? stream->ahead : exponential_from(stream, stream_bits(stream));
-    stream->is_ahead = true;
+    if (RARELY(!stream->is_ahead)) {
+        stream->ahead = exponential_from(stream, stream_bits(stream));
+        stream->is_ahead = true;
+    }
+    double due = stream->ahead;
     stream->ahead = variate_exponential(stream);
     return due;
 }

@@ -17,10 +17,16 @@ OUT_OF_LINE static void occur_aloud(struct run *run, const struct vertex *vertex
 static inline void occur(struct run *run, const struct vertex *vertex)
 {
     run->cell[vertex->count]++;
-    if (run_is_heard(run, vertex->outlet))
+    if (RARELY(run_is_heard(run, vertex->outlet)))
         occur_aloud(run, vertex);
     else
         run_value(run, vertex->code);
+}
+
+void vertex_occur_plainly(struct run *run, const void *self, double unused)
+{
+    (void)unused;
+    occur(run, self);
 }
 
 void vertex_occur(struct run *run, const void *self, double value)
@@ -108,16 +114,33 @@ double edge_schedule(struct machine *machine, const double *arguments,
     return 0;
 }
 
+/* With all that is rare ruled out, what is left is short. */
+static IN_LINE bool schedule_quietly(struct run *run, const struct native_call *call, double delay)
+{
+    const struct edge *edge = call->data;
+    double time = run_time(run) + delay;
+    if (RARELY(time > run->last_due || run_is_heard(run, edge->outlet) ||
+               event_list_is_full(&run->events)))
+        return false;
+    run_add_event(run, time, edge->priority, call->number, 0);
+    return true;
+}
+
 double edge_schedule_plainly(struct machine *machine, const double *arguments,
                              const struct native_call *call)
 {
-    struct run *run = run_of(machine);
-    const struct edge *edge = call->data;
-    /* With a full list ruled out too, what is left calls nothing. */
-    if (!(arguments[0] >= 0) || run_is_heard(run, edge->outlet) || event_list_is_full(&run->events))
-        return edge_schedule(machine, arguments, call);
-    run_schedule(run, run_time(run) + arguments[0], edge->priority, call->number, 0);
-    return 0;
+    bool is_done = arguments[0] >= 0 && schedule_quietly(run_of(machine), call, arguments[0]);
+    return is_done ? 0 : edge_schedule(machine, arguments, call);
+}
+
+double edge_schedule_exponentially(struct machine *machine, const double *none,
+                                   const struct native_call *call)
+{
+    (void)none;
+    double delay = run_draw(run_of(machine), ((const struct edge *)call->data)->draw);
+    return schedule_quietly(run_of(machine), call, delay)
+               ? 0
+               : edge_schedule(machine, &(double){delay}, call);
 }
 
 /* ---- Cancelling ----------------------------------------------------------------------------- */

@@ -28,6 +28,7 @@ struct edge {
     const struct vertex *to;
     uint32_t outlet;
     int priority;
+    struct exponential draw;
     bool has_varying_priority;  /* of a scheduling edge */
     bool compares, cancels_all; /* of a cancelling one */
     const char *path;
@@ -39,8 +40,8 @@ struct edge {
     bool cancels;
 };
 
-/* Of a vertex: it occurs with a value as its first parameter, or as its ticket says. */
-handler_function vertex_occur, vertex_occur_as_noted;
+/* Of a vertex: it occurs without parameters, with a value as its first, or as its ticket says. */
+handler_function vertex_occur_plainly, vertex_occur, vertex_occur_as_noted;
 bool vertex_is_pending(const struct run *run, const void *self, double ticket);
 
 /* Takes the delay, the parameters, and the priority if that varies. */
@@ -48,6 +49,8 @@ native_function edge_schedule;
 /* The same, faster, if it takes only the delay and needs no agenda. The call's number is the
  * vertex's handler. */
 native_function edge_schedule_plainly;
+/* The same again if the delay is the edge's draw. It takes nothing. */
+native_function edge_schedule_exponentially;
 /* Takes the parameters, if it compares them. */
 native_function edge_cancel;
 

@@ -165,6 +165,11 @@ static void compile_edge(struct unit *unit, const struct block *block)
     native_function *function = !schedules                          ? edge_cancel
                                 : count > 1 || edge->to->has_agenda ? edge_schedule
                                                                     : edge_schedule_plainly;
+    if (function == edge_schedule_plainly &&
+        build_take_exponential(unit, arguments[0], &edge->draw)) {
+        function = edge_schedule_exponentially;
+        count = 0;
+    }
     struct native_call call = {function, edge, edge->to->handler, block_origin(block)};
     emit_native(unit, call, TYPE_NOTHING, arguments, count);
     if (skip != NO_INDEX)
@@ -230,8 +235,10 @@ static void prepare_event(struct build *build, struct block *block)
     build->outline.elements.items[block->element].initial = plan->is_initial;
     vertex->outlet = block->ports[LINK_OUT].outlet;
     vertex->has_agenda = plan->is_cancelled || vertex->parameter_count > 1;
-    vertex->handler = build_handler(
-        build, block, vertex->has_agenda ? vertex_occur_as_noted : vertex_occur, vertex);
+    handler_function *occur = vertex->has_agenda        ? vertex_occur_as_noted
+                              : vertex->parameter_count ? vertex_occur
+                                                        : vertex_occur_plainly;
+    vertex->handler = build_handler(build, block, occur, vertex);
     if (vertex->has_agenda)
         build_agenda(build, block, &vertex->agenda, PENDING_PARAMETERS + vertex->parameter_count);
     if (plan->is_cancelled)

@@ -1,6 +1,7 @@
 /* Ranked lists, and the functions put, get and size. */
 #include "blocks/library.h"
 
+#include "kernel/channels.h"
 #include "kernel/statistics.h"
 
 enum rank { RANK_FIFO, RANK_LIFO, RANK_INCREASING, RANK_DECREASING };
@@ -136,6 +137,12 @@ static double get(struct machine *machine, const double *arguments, const struct
     return first;
 }
 
+static inline void resize(struct run *run, const struct list *list, double change)
+{
+    const struct channel *size = &run->program->channels.items[list->size];
+    run_change(run, size, 0, run->cell[size->cell] + change);
+}
+
 /* The same two, faster, for a queue of single values. */
 static double enqueue(struct machine *machine, const double *fields, const struct native_call *call)
 {
@@ -145,7 +152,7 @@ static double enqueue(struct machine *machine, const double *fields, const struc
     if (rows->count == rows->capacity)
         return put(machine, fields, call);
     rows->items[rows->count++] = fields[0];
-    run_set(run, list->size, run->cell[list->size_cell] + 1);
+    resize(run, list, 1);
     return 0;
 }
 
@@ -156,7 +163,7 @@ static double dequeue(struct machine *machine, const double *none, const struct 
     if (run->cell[list->size_cell] == 0)
         return get(machine, none, call);
     double first = run->memories[list->memory].items[(int64_t)run->cell[list->mark]++];
-    run_set(run, list->size, run->cell[list->size_cell] - 1);
+    resize(run, list, -1);
     return first;
 }
 

@@ -20,14 +20,9 @@ static bool goes_before(const struct network *network, double priority, uint32_t
 }
 
 /* Searching from both ends is quick for the highest priority as well as for the lowest. */
-void chain_insert_by_priority(struct network *network, struct chain *chain, uint32_t place,
-                              bool ahead_of_peers)
+void chain_insert_among(struct network *network, struct chain *chain, uint32_t place,
+                        bool ahead_of_peers)
 {
-    if (!chain->count) {
-        transaction_at(network, place)->previous = transaction_at(network, place)->next = 0;
-        *chain = (struct chain){place, place, 1};
-        return;
-    }
     double priority = token_of(network, place)->priority;
     uint32_t back = chain->last, front = chain->first;
     while (back && goes_before(network, priority, back, ahead_of_peers)) {

@@ -5,13 +5,13 @@
 
 enum { ENTITY, UNITS };
 
-static double units_of(struct network *network, const struct step *step)
+static inline double units_of(struct network *network, const struct step *step)
 {
     return step->arguments[UNITS].given ? argument_whole(network, &step->arguments[UNITS], 1, 0)
                                         : 1;
 }
 
-static void take_out(struct network *network, struct entity *entity, double units)
+static inline void take_out(struct network *network, struct entity *entity, double units)
 {
     if (units > entity->level.now)
         network_fail(network, "the %s %s holds %s, so %s cannot leave it",

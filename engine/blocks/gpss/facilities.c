@@ -93,7 +93,8 @@ static void dispossess(struct network *network, struct entity *facility, const s
 /* ---- Handing over --------------------------------------------------------------------------- */
 
 /* Returns whether any transaction of the chain could have the facility. */
-static bool admit_first(struct network *network, struct entity *facility, struct chain *chain)
+static IN_LINE bool admit_first(struct network *network, struct entity *facility,
+                                struct chain *chain)
 {
     uint32_t place = chain->first;
     while (place && facility->unavailable && !transaction_at(network, place)->keeps_turn)

@@ -22,7 +22,7 @@ static inline double checked_time(struct network *network, double time)
     if (!(time >= 0 && time < INFINITY))
         network_fail(network, "the time is %s; %s", number_exact(time).text,
                      time < 0 ? "it must be 0 or more" : "look for a division by zero");
-    return network->plan->whole_clock ? trunc(time) : time;
+    return RARELY(network->plan->whole_clock) ? trunc(time) : time;
 }
 
 /* The mean and the spread are the first two operands. */
@@ -31,7 +31,7 @@ static inline double draw_time(struct network *network, const struct step *step,
 {
     const struct argument *spread = &step->arguments[1];
     double time = argument_number(network, &step->arguments[0], 0);
-    if (times->given)
+    if (RARELY(times->given))
         time *= argument_number(network, times, 1);
     else if (spread->given)
         time = spread_out(network, step, time, argument_number(network, spread, 0));

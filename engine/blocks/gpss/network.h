@@ -277,7 +277,7 @@ static inline struct entity *argument_entity(struct network *network,
                                              const struct argument *argument)
 {
     struct entity *known = network->known[argument->cache];
-    return known ? known : entity_look_up(network, argument, argument->class);
+    return RARELY(!known) ? entity_look_up(network, argument, argument->class) : known;
 }
 
 /* Fails unless a command has defined it. */
@@ -293,14 +293,14 @@ void entity_wake(struct network *network, struct entity *entity);
 
 static inline void entity_changed(struct network *network, struct entity *entity)
 {
-    if (entity->retry.count)
+    if (RARELY(entity->retry.count))
         entity_wake(network, entity);
 }
 
 /* A transaction that is refused will wait for all that has been noted. */
 static inline struct entity *entity_read(struct network *network, struct entity *entity)
 {
-    if (network->is_noting_reads)
+    if (RARELY(network->is_noting_reads))
         vec_push(network->arena, &network->reads, entity->place);
     return entity;
 }
@@ -311,7 +311,7 @@ static inline double entity_area(const struct network *network, const struct ent
 }
 
 /* An increase counts as so many entries. */
-static inline void entity_add(struct network *network, struct entity *entity, double amount)
+static IN_LINE void entity_add(struct network *network, struct entity *entity, double amount)
 {
     struct level *level = &entity->level;
     level->area = entity_area(network, entity);
@@ -355,8 +355,20 @@ static inline struct token_record *token_of(const struct network *network, uint3
 
 /* Puts a transaction after another, or first if that is 0. */
 void chain_insert(struct network *network, struct chain *chain, uint32_t after, uint32_t place);
-void chain_insert_by_priority(struct network *network, struct chain *chain, uint32_t place,
-                              bool ahead_of_peers);
+/* For the function below, if the chain is not empty. */
+void chain_insert_among(struct network *network, struct chain *chain, uint32_t place,
+                        bool ahead_of_peers);
+
+static inline void chain_insert_by_priority(struct network *network, struct chain *chain,
+                                            uint32_t place, bool ahead_of_peers)
+{
+    if (chain->count) {
+        chain_insert_among(network, chain, place, ahead_of_peers);
+        return;
+    }
+    transaction_at(network, place)->previous = transaction_at(network, place)->next = 0;
+    *chain = (struct chain){place, place, 1};
+}
 
 static inline void chain_remove(struct network *network, struct chain *chain, uint32_t place)
 {
@@ -399,7 +411,7 @@ void note_stir(struct network *network, uint32_t place, enum stir stir,
 static inline void transaction_stir(struct network *network, uint32_t place, enum stir stir,
                                     const struct entity *entity)
 {
-    if (network->testimony)
+    if (RARELY(network->testimony))
         note_stir(network, place, stir, entity);
 }
 
@@ -411,10 +423,16 @@ void transaction_adopt(struct network *network, uint32_t place, uint32_t next_bl
 void transaction_end(struct network *network, uint32_t place);
 /* Takes it off the chain that it waits on. Returns the time that it had left to advance. */
 double transaction_detach(struct network *network, uint32_t place);
-/* Puts it on the current events chain, behind its peers. */
-void transaction_ready(struct network *network, uint32_t place);
 /* Suspends it if it is interrupted, and says so. */
 bool transaction_hold(struct network *network, uint32_t place, double time_left);
+
+/* Puts it on the current events chain, behind its peers. */
+static inline void transaction_ready(struct network *network, uint32_t place)
+{
+    transaction_at(network, place)->where = AT_CURRENT;
+    chain_insert_by_priority(network, &network->current, place, false);
+    network->must_yield = true;
+}
 
 /* Puts it on the future events chain. */
 static inline void transaction_delay(struct network *network, uint32_t place, double delay)
@@ -450,7 +468,7 @@ static inline void transaction_enter(struct network *network, struct transaction
 {
     uint32_t left = transaction->block, entered = transaction->block = transaction->next_block++;
     network->tallies[entered].entries++;
-    if (network->watches_blocks)
+    if (RARELY(network->watches_blocks))
         blocks_changed(network, transaction, left, entered);
 }
 

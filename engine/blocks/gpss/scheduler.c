@@ -59,14 +59,14 @@ static const struct step *block_numbered(struct network *network, uint32_t numbe
 }
 
 /* Moves one transaction until it stops, or has woken one of higher priority. */
-static inline void pass_blocks(struct network *network, uint32_t place)
+static IN_LINE void pass_blocks(struct network *network, uint32_t place)
 {
     struct transaction *transaction = transaction_at(network, place);
     const struct step *step = block_numbered(network, transaction->next_block);
     count_move(network, step);
     for (;;) {
         network->step = step;
-        if (transaction->is_traced)
+        if (RARELY(transaction->is_traced))
             trace(network, transaction, step);
         if (!step->may_refuse)
             transaction_enter(network, transaction);
@@ -79,7 +79,7 @@ static inline void pass_blocks(struct network *network, uint32_t place)
                 break;
         }
         step = step->following;
-        if (!step || step->number != transaction->next_block)
+        if (RARELY(!step || step->number != transaction->next_block))
             count_move(network, step = block_numbered(network, transaction->next_block));
     }
     transaction->where = AT_CURRENT;
@@ -103,7 +103,7 @@ OUT_OF_LINE void network_conclude(struct network *network)
     network_obey(network);
 }
 
-static inline void move(struct network *network, uint32_t place)
+static IN_LINE void move(struct network *network, uint32_t place)
 {
     struct transaction *transaction = transaction_at(network, place);
     transaction->where = AT_ACTIVE;
@@ -113,12 +113,12 @@ static inline void move(struct network *network, uint32_t place)
     pass_blocks(network, place);
     network->tallies[transaction_at(network, place)->block].current++;
     network->active = network->moving = 0;
-    if (!network->is_moving)
+    if (RARELY(!network->is_moving))
         network_conclude(network);
 }
 
 /* Moves a transaction that is on no chain, unless that is 0, and then all that are current. */
-static void drain(struct network *network, uint32_t place)
+static IN_LINE void drain(struct network *network, uint32_t place)
 {
     for (;; place = 0) {
         if (!place) {
@@ -145,7 +145,7 @@ static void set_clock(struct network *network, double time)
     network->clock = time;
     if (is_new)
         network->moves_uncounted = 0;
-    if (is_new && network->clock_entity)
+    if (RARELY(is_new && network->clock_entity))
         entity_changed(network, network->entities.items[network->clock_entity]);
 }
 
@@ -182,7 +182,7 @@ static void ready_shuffled(struct network *network, index_vec *due)
     }
 }
 
-static void ready_all_due(struct network *network, uint32_t first)
+OUT_OF_LINE static void ready_all_due(struct network *network, uint32_t first)
 {
     index_vec *due = &network->due;
     vec_push(network->arena, due, first);
@@ -203,7 +203,7 @@ static inline uint32_t bring_due(struct network *network, double time)
 {
     uint32_t first = future_take(&network->future);
     set_clock(network, time);
-    if (network->positions)
+    if (RARELY(network->positions))
         positions_begin_instant(network);
     if (!network->current.first && next_due(network) != time)
         return first;

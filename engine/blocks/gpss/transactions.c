@@ -41,14 +41,14 @@ OUT_OF_LINE static void cut_ties(struct network *network, uint32_t place)
 static inline bool dismiss(struct network *network, uint32_t place)
 {
     struct transaction *transaction = transaction_at(network, place);
-    if (transaction->where != AT_ACTIVE)
+    if (RARELY(transaction->where != AT_ACTIVE))
         transaction_detach(network, place);
-    if (transaction->ties || transaction->queue)
+    if (RARELY(transaction->ties || transaction->queue))
         cut_ties(network, place);
-    if (transaction->facilities)
+    if (RARELY(transaction->facilities))
         note_ownership(network, place, transaction->block);
     network->tallies[transaction->block].current -= place != network->moving;
-    if (network->watches_blocks)
+    if (RARELY(network->watches_blocks))
         blocks_changed(network, transaction, transaction->block, 0);
     transaction->block = 0;
     transaction->where = AT_NOWHERE;
@@ -70,9 +70,10 @@ OUT_OF_LINE static void vacate(struct network *network, uint32_t place)
         dismiss(network, place);
 }
 
-void transaction_adopt(struct network *network, uint32_t place, uint32_t next_block)
+static IN_LINE void enrol(struct network *network, uint32_t place, uint32_t next_block)
 {
-    if (place >= network->transactions.count || transaction_at(network, place)->where != AT_NOWHERE)
+    if (RARELY(place >= network->transactions.count ||
+               transaction_at(network, place)->where != AT_NOWHERE))
         vacate(network, place);
     struct transaction *transaction = transaction_at(network, place);
     token_of(network, place)->is_held = true;
@@ -84,6 +85,11 @@ void transaction_adopt(struct network *network, uint32_t place, uint32_t next_bl
                                         .where = AT_ACTIVE};
 }
 
+void transaction_adopt(struct network *network, uint32_t place, uint32_t next_block)
+{
+    enrol(network, place, next_block);
+}
+
 uint32_t transaction_new(struct network *network, uint32_t next_block, double priority)
 {
     struct run *run = network->run;
@@ -91,7 +97,7 @@ uint32_t transaction_new(struct network *network, uint32_t next_block, double pr
                                network->step ? &network->step->origin : &network->plan->origin);
     token_of(network, place)->priority = priority;
     token_of(network, place)->born = network->clock;
-    transaction_adopt(network, place, next_block);
+    enrol(network, place, next_block);
     return place;
 }
 
@@ -133,13 +139,6 @@ double transaction_detach(struct network *network, uint32_t place)
     return where == AT_FUTURE      ? transaction->time - network->clock
            : where == AT_SUSPENDED ? transaction->time
                                    : 0;
-}
-
-void transaction_ready(struct network *network, uint32_t place)
-{
-    transaction_at(network, place)->where = AT_CURRENT;
-    chain_insert_by_priority(network, &network->current, place, false);
-    network->must_yield = true;
 }
 
 bool transaction_hold(struct network *network, uint32_t place, double time_left)

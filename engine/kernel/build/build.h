@@ -356,6 +356,9 @@ void *build_common(struct build *build, const char *name, size_t size);
 uint32_t build_stream(struct build *build, const char *site);
 /* The same for the next draw from a distribution in a unit. */
 uint32_t build_unit_stream(struct unit *unit, const char *distribution);
+/* If the value that was compiled last is just such a draw, takes that out of the code, for the
+ * caller to make. */
+bool build_take_exponential(struct unit *unit, struct operand value, struct exponential *draw);
 /* Notes that a block never runs out of events, so that the model must have an end. */
 void build_note_endless(struct build *build, const struct block *block);
 /* For checks: whether the run can end only by having nothing left to do. */

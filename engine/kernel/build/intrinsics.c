@@ -161,11 +161,25 @@ static double draw(struct machine *machine, const double *arguments, const struc
     return value;
 }
 
-/* The commonest draw of all, with a mean that is known to be sound. */
 static double draw_exponential(struct machine *machine, const double *arguments,
                                const struct native_call *call)
 {
-    return arguments[0] * variate_exponential_ahead(&run_of(machine)->streams[call->number]);
+    return run_draw(run_of(machine), (struct exponential){arguments[0], call->number});
+}
+
+bool build_take_exponential(struct unit *unit, struct operand value, struct exponential *draw)
+{
+    size_t count = unit->instructions.count;
+    const struct instruction *last = count ? &unit->instructions.items[count - 1] : NULL;
+    if (!last || last->op != OP_NATIVE || value.constant || last->a != value.cell ||
+        unit->latest_target >= count)
+        return false;
+    const struct native_call *call = &unit->code->native_calls.items[last->c];
+    if (call->function != draw_exponential)
+        return false;
+    *draw = (struct exponential){unit->code->cells.items[last->b], call->number};
+    unit->instructions.count--;
+    return true;
 }
 
 uint32_t build_stream(struct build *build, const char *site)
