@@ -283,6 +283,13 @@ def test_gpss_that_reaches_outside_is_refused(rube, block, words):
     assert re.search(f"m.gps:2:.*error: .*{words}", errors)
 
 
+def test_an_fmu_within_the_model_is_refused(rube):
+    rube("convert", rube.write(TANK), "-o", "tank.fmu")
+    model = rube.write('<fbm>\n<fmu id="inner" href="tank.fmu"/></fbm><simulation step="1"/>')
+    errors = rube("convert", model, "-o", "m.fmu", status=1).stderr
+    assert re.search("m.mxl:2:.*cannot hold 'inner', since a block of kind 'fmu'", errors)
+
+
 def test_the_version_is_checked(rube):
     model = rube.write(TANK)
     assert "2 or 3, not '1'" in rube("convert", model, "-o", "m.fmu", "--fmi", 1, status=2).stderr
