@@ -1,32 +1,68 @@
 #include "solver/explicit.h"
 
+#include "base/hints.h"
 #include "solver/control.h"
 #include "solver/solver.h"
 
 /* The weight of the coarser of two estimates in their blend. */
 static const double COARSE_WEIGHT = 0.1;
 
+/* One sum is a chain of additions that wait for each other, so several are taken side by side. */
+enum { WIDEST = 4 };
+
+/* h times a weighted sum of the first stages. A weight of zero does not hide a NaN. */
+struct combination {
+    const double *weights;
+    size_t count;
+    const double *base; /* to which it is added, or NULL */
+    double *result;
+};
+
+static IN_LINE void combine_some(const struct stepper *stepper, struct combination combination,
+                                 size_t first, size_t width)
+{
+    double h = stepper->end - stepper->start, sums[WIDEST] = {0};
+    const double *stage = stepper->stages + first;
+    for (size_t j = 0; j < combination.count; j++, stage += stepper->size) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < width; i++)
+            sums[i] += combination.weights[j] * stage[i];
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < width; i++)
+        combination.result[first + i] =
+            combination.base ? combination.base[first + i] + h * sums[i] : h * sums[i];
+}
+
+static IN_LINE void combine(const struct stepper *stepper, struct combination combination)
+{
+    size_t first = 0;
+    for (; stepper->size - first >= WIDEST; first += WIDEST)
+        combine_some(stepper, combination, first, WIDEST);
+    if (stepper->size - first == 3)
+        combine_some(stepper, combination, first, 3);
+    else if (stepper->size - first == 2)
+        combine_some(stepper, combination, first, 2);
+    else if (stepper->size - first == 1)
+        combine_some(stepper, combination, first, 1);
+}
+
 /* Computes the stages from `first` up to but not including `stop`, leaving in `y` the point where
  * the last of them was taken. */
 static void compute_stages(struct stepper *stepper, const struct tableau *tableau, size_t first,
                            size_t stop, double *y)
 {
-    size_t size = stepper->size;
-    double h = stepper->end - stepper->start;
-    double *stages = stepper->stages;
     for (size_t j = first; j < stop; j++) {
-        for (size_t i = 0; i < size; i++)
-            y[i] = stepper->y0[i] + h * weighted_sum(tableau->a[j], j, stages + i, size);
-        stepper_rates(stepper, stepper_time(stepper, tableau->c[j]), y, stages + j * size);
+        combine(stepper, (struct combination){tableau->a[j], j, stepper->y0, y});
+        stepper_rates(stepper, stepper_time(stepper, tableau->c[j]), y,
+                      stepper->stages + j * stepper->size);
     }
 }
 
 static void combine_stages(const struct stepper *stepper, const double *weights, size_t count,
                            double *result)
 {
-    double h = stepper->end - stepper->start;
-    for (size_t i = 0; i < stepper->size; i++)
-        result[i] = h * weighted_sum(weights, count, stepper->stages + i, stepper->size);
+    combine(stepper, (struct combination){weights, count, NULL, result});
 }
 
 static double estimate(struct stepper *stepper, const struct tableau *tableau, size_t which)

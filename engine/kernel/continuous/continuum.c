@@ -62,16 +62,17 @@ void continuum_start(struct run *run)
                                     .disturbed = true,
                                     .reshaped = true,
                                     .latest.time = -INFINITY};
-    continuum->equations = (rube_equations){.size = dynamics->states.count,
-                                            .rates = evaluate_rates,
-                                            .context = run,
-                                            .rtol = dynamics->rtol,
-                                            .atol = dynamics->atol,
-                                            .min_step = fmin(dynamics->min_step, dynamics->horizon),
-                                            .max_step = fmin(dynamics->max_step, dynamics->horizon),
-                                            .fixed_step = fixed_step(run),
-                                            .allocate = lend,
-                                            .release = take_back};
+    continuum->equations = (rube_equations){
+        .size = dynamics->states.count,
+        .rates = dynamics->decides || dynamics->can_fail ? evaluate_rates : evaluate_plain_rates,
+        .context = run,
+        .rtol = dynamics->rtol,
+        .atol = dynamics->atol,
+        .min_step = fmin(dynamics->min_step, dynamics->horizon),
+        .max_step = fmin(dynamics->max_step, dynamics->horizon),
+        .fixed_step = fixed_step(run),
+        .allocate = lend,
+        .release = take_back};
     continuum->y = arena_array(arena, dynamics->states.count, double);
     continuum->start = arena_array(arena, dynamics->states.count, double);
     continuum->reactions = arena_array(arena, dynamics->guards.count, struct reaction_seen);

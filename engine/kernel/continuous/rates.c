@@ -122,6 +122,23 @@ void evaluate_rates(void *context, double time, const double *y, double *rates)
         rates[i] = NAN;
 }
 
+void evaluate_plain_rates(void *context, double time, const double *y, double *rates)
+{
+    struct run *run = context;
+    const struct dynamics *dynamics = &run->program->dynamics;
+    const struct integrated *states = dynamics->states.items;
+    size_t count = dynamics->states.count;
+    double *cell = run->cell;
+    run->continuum->evaluations++;
+    cell[CELL_TIME] = time;
+    cell[CELL_MOMENT]++;
+    for (size_t i = 0; i < count; i++)
+        cell[states[i].cell] = y[i];
+    run_value(run, dynamics->rates);
+    for (size_t i = 0; i < count; i++)
+        rates[i] = cell[states[i].rate];
+}
+
 void continuum_compute_rates(struct run *run)
 {
     if (!run->continuum || !run->program->dynamics.states.count)

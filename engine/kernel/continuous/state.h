@@ -101,6 +101,8 @@ bool record_rates(struct run *run);
 void replay_rates(struct run *run, struct verdict *verdicts);
 /* The callback of rube_equations. */
 void evaluate_rates(void *context, double time, const double *y, double *rates);
+/* The same, for rates that make no decisions and cannot fail. */
+void evaluate_plain_rates(void *context, double time, const double *y, double *rates);
 
 /* crossings.c */
 void record_guards(struct run *run);
