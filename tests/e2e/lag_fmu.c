@@ -29,6 +29,9 @@ struct lag {
     void *environment;
 };
 
+/* Like many a real one, it cannot bear two instances at once, and does not say so. */
+static int instances;
+
 static int say(const struct lag *lag, int status, const char *text)
 {
     if (lag->callbacks)
@@ -57,6 +60,7 @@ static struct lag *make(struct lag lag, const char *token, const char *resources
     fclose(file);
     lag.value[K] = lag.value[TAU] = 1;
     lag.value[MISHAP_AT] = INFINITY;
+    instances++;
     struct lag *made = malloc(sizeof lag);
     *made = lag;
     return made;
@@ -111,6 +115,8 @@ static int misbehave(struct lag *lag)
 static int step(struct lag *lag, double time, double size)
 {
     double *value = lag->value, goal = value[K] * value[U];
+    if (instances != 1)
+        return say(lag, ERROR, "another instance has spoilt the global data");
     if (lag->mode != STEPPING || fabs(time - value[CLOCK]) > 1e-9 || size <= 0)
         return say(lag, ERROR, "a step out of order");
     value[X] = goal + (value[X] - goal) * exp(-size / value[TAU]);
@@ -160,6 +166,7 @@ void fmi2FreeInstance(struct lag *lag)
 {
     if (lag->mode > OVER) /* nothing may follow a fatal status */
         abort();
+    instances--;
     free(lag);
 }
 

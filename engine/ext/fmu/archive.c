@@ -185,7 +185,7 @@ static const char *unpack_file(struct archive *archive, uint32_t number, const c
 {
     const char *name = archive->paths.list.items[number], *fault = NULL;
     char *path = arena_format(archive->arena, "%s/%s", folder, name);
-    make_folders(path, strlen(folder));
+    make_folders(path, strlen(folder) - 1);
     FILE *file = fopen(path, "wbx");
     if (file) {
         fault = extract(archive, number, write_piece, file);
@@ -199,10 +199,16 @@ static const char *unpack_file(struct archive *archive, uint32_t number, const c
                : arena_format(archive->arena, "'%s' cannot be written (%s)", path, strerror(errno));
 }
 
+static bool is_for_people(const char *path)
+{
+    return strstr(path, "sources/") == path || strstr(path, "documentation/") == path;
+}
+
 const char *archive_unpack(struct archive *archive, const char *folder)
 {
     const char *fault = NULL;
     for (uint32_t number = 0; number < archive->files.count && !fault; number++)
-        fault = unpack_file(archive, number, folder);
+        if (!is_for_people(archive->paths.list.items[number]))
+            fault = unpack_file(archive, number, folder);
     return fault;
 }

@@ -15,7 +15,7 @@ const char *archive_open(struct arena *arena, struct bytes bytes, struct archive
 bool archive_has(const struct archive *archive, const char *name);
 /* Reads a file that it has. */
 const char *archive_read(struct archive *archive, const char *name, struct bytes *bytes);
-/* Writes all its files into an empty folder. */
+/* Makes a folder with its files, but for its sources and documentation. */
 const char *archive_unpack(struct archive *archive, const char *folder);
 
 /* What tells one archive from a changed one. */

@@ -6,6 +6,16 @@
 #include "fmi/fmi.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+
+struct depot {
+    struct arena *arena;    /* a root of its own */
+    _Atomic unsigned users; /* the package, and each binary that is out */
+    pthread_mutex_t lock;   /* of the arena, and all below */
+    const char *folder;     /* or NULL */
+    unsigned copies;        /* so far */
+    struct binary *idle;
+};
 
 const char *binary_path(struct arena *arena, int version, const char *identifier)
 {
@@ -33,7 +43,7 @@ const char *fmu_call_name(int version, enum fmu_call call)
 
 struct loading {
     const struct package *package;
-    struct arena *arena;
+    struct arena *arena; /* the binary's */
     struct binary *binary;
     void *library;
 };
@@ -67,25 +77,39 @@ static void close_library(void *library)
     dlclose(library);
 }
 
-static const char *unpack(struct binary *binary, struct bytes bytes, const char *needed)
+static void remove_copy(void *folder)
 {
+    folder_remove(folder);
+}
+
+static const char *unpack(struct binary *binary, struct arena *scratch, struct bytes bytes,
+                          const char *needed)
+{
+    struct depot *depot = binary->depot;
     struct archive *archive;
-    const char *fault = archive_open(binary->arena, bytes, &archive);
+    const char *fault = archive_open(scratch, bytes, &archive);
     if (!fault && !archive_has(archive, needed))
-        fault = arena_format(binary->arena, "it has no '%s'", needed);
-    fault = fault ? fault : folder_make(binary->arena, &binary->folder);
-    return fault ? fault : archive_unpack(archive, binary->folder);
+        fault = arena_format(scratch, "it has no '%s'", needed);
+    if (fault || (!depot->folder && (fault = folder_make(depot->arena, &depot->folder))))
+        return fault;
+    binary->folder =
+        arena_defer(binary->arena, remove_copy,
+                    arena_format(binary->arena, "%s/%u", depot->folder, ++depot->copies));
+    return archive_unpack(archive, binary->folder);
 }
 
 static void load(void *context)
 {
     struct loading *loading = context;
     const struct package *package = loading->package;
-    struct arena *arena = loading->arena;
+    struct arena *arena = loading->arena = arena_child(package->depot->arena);
+    struct arena *scratch = arena_child(arena);
     struct binary *binary = loading->binary = arena_make(arena, struct binary);
     const char *path = binary_path(arena, package->version, package->identifier);
-    *binary = (struct binary){arena, .users = 1};
-    if ((binary->fault = unpack(binary, package->bytes, path)))
+    *binary = (struct binary){arena, package->depot, .is_spent = package->is_single};
+    binary->fault = arena_strdup(arena, unpack(binary, scratch, package->bytes, path));
+    arena_free(scratch);
+    if (binary->fault)
         return;
     loading->library =
         dlopen(arena_format(arena, "%s/%s", binary->folder, path), RTLD_NOW | RTLD_LOCAL);
@@ -97,47 +121,54 @@ static void load(void *context)
     binary->fault = find_functions(loading);
 }
 
-static struct binary *binary_new(const struct package *package)
-{
-    struct loading loading = {package, .arena = arena_new()};
-    if (loading.arena && arena_protect(loading.arena, load, &loading))
-        return loading.binary;
-    arena_free(loading.arena);
-    return NULL;
-}
-
-/* ---- Sharing -------------------------------------------------------------------------------- */
+/* ---- Lending -------------------------------------------------------------------------------- */
 
 struct binary *binary_take(struct package *package)
 {
-    if (package->is_single)
-        return binary_new(package);
-    pthread_mutex_lock(&package->lock);
-    struct binary *binary = package->shared =
-        package->shared ? package->shared : binary_new(package);
+    struct depot *depot = package->depot;
+    struct loading loading = {.package = package};
+    pthread_mutex_lock(&depot->lock);
+    struct binary *binary = depot->idle;
     if (binary)
-        binary->users++;
-    pthread_mutex_unlock(&package->lock);
+        depot->idle = binary->next;
+    else if (arena_protect(depot->arena, load, &loading))
+        binary = loading.binary;
+    depot->users += binary != NULL;
+    pthread_mutex_unlock(&depot->lock);
     return binary;
+}
+
+static void leave_depot(void *object)
+{
+    struct depot *depot = object;
+    if (--depot->users > 0)
+        return;
+    pthread_mutex_destroy(&depot->lock);
+    arena_free(depot->arena);
 }
 
 void binary_give_back(void *object)
 {
     struct binary *binary = object;
-    if (--binary->users == 0)
+    struct depot *depot = binary->depot;
+    pthread_mutex_lock(&depot->lock);
+    if (binary->is_spent || binary->fault) {
         arena_free(binary->arena);
-}
-
-static void release_package(void *object)
-{
-    struct package *package = object;
-    if (package->shared)
-        binary_give_back(package->shared);
-    pthread_mutex_destroy(&package->lock);
+    } else {
+        binary->next = depot->idle;
+        depot->idle = binary;
+    }
+    pthread_mutex_unlock(&depot->lock);
+    leave_depot(depot);
 }
 
 void package_prepare(struct arena *arena, struct package *package)
 {
-    pthread_mutex_init(&package->lock, NULL);
-    arena_defer(arena, release_package, package);
+    struct arena *root = arena_new();
+    struct depot *depot = root ? arena_lend(root, sizeof *depot) : NULL;
+    if (depot)
+        *depot = (struct depot){root, .users = 1, .lock = PTHREAD_MUTEX_INITIALIZER};
+    else
+        arena_free(root);
+    package->depot = arena_defer(arena, leave_depot, depot);
 }

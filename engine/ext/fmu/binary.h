@@ -1,11 +1,12 @@
-/* The native code of an FMU: unpacked, loaded, and shared by the instances on all threads. */
+/* The native code of an FMU, unpacked and loaded.
+ *
+ * Many FMUs keep global data without saying so, as OpenModelica's do with their memory. So no two
+ * instances have the same copy of the code at once. A copy that is given back serves the next. */
 #ifndef RUBE_EXT_FMU_BINARY_H
 #define RUBE_EXT_FMU_BINARY_H
 
 #include "base/file.h"
 #include "ext/fmu/types.h"
-
-#include <pthread.h>
 
 /* Each is cast to its true type where it is called. */
 typedef void fmu_function(void);
@@ -24,9 +25,11 @@ enum fmu_call {
 };
 
 struct binary {
-    struct arena *arena; /* a root of its own, so that it can outlast the program */
-    _Atomic unsigned users;
-    const char *fault; /* why it is of no use; or NULL */
+    struct arena *arena;
+    struct depot *depot;
+    struct binary *next; /* among those that are idle */
+    bool is_spent;       /* no further instance may have it */
+    const char *fault;   /* why it is of no use; or NULL */
     const char *folder;
     fmu_function *calls[FMU_CALL_COUNT];
     fmu_function *get[FMU_TYPE_COUNT], *set[FMU_TYPE_COUNT]; /* NULL for those that it lacks */
@@ -37,9 +40,8 @@ struct package {
     struct bytes bytes;
     int version;
     const char *identifier;
-    bool is_single; /* its code can hold only one instance, so each gets a copy of the code */
-    pthread_mutex_t lock;
-    struct binary *shared; /* or NULL */
+    bool is_single;      /* a copy of its code serves only one instance */
+    struct depot *depot; /* of those copies, for all threads */
 };
 
 /* Where in its archive an FMU has its code for this kind of machine. */
@@ -48,7 +50,8 @@ const char *binary_path(struct arena *arena, int version, const char *identifier
 /* Makes a package ready whose first four members are set. It goes with the arena. */
 void package_prepare(struct arena *arena, struct package *package);
 
-/* NULL for want of memory. Any other must be given back, even with a fault. */
+/* NULL for want of memory. Any other must be given back, even with a fault, and may outlast the
+ * package. */
 struct binary *binary_take(struct package *package);
 /* Its argument is a binary. */
 void binary_give_back(void *object);

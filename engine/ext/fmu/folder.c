@@ -60,10 +60,15 @@ static int remove_entry(const char *path, const struct stat *status, int sort, s
     return 0;
 }
 
-static void remove_folder(void *object)
+void folder_remove(const char *path)
+{
+    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+static void release(void *object)
 {
     const struct folder *folder = object;
-    nftw(folder->path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    folder_remove(folder->path);
     if (!folder->janitor)
         return;
     kill(folder->janitor, SIGKILL); /* a forked process may still hold the lifeline */
@@ -81,7 +86,7 @@ const char *folder_make(struct arena *arena, const char **path)
     if (length && length + sizeof pattern <= sizeof folder->path) {
         memcpy(folder->path + length, pattern, sizeof pattern);
         if ((*path = mkdtemp(folder->path))) {
-            hire_janitor(arena_defer(arena, remove_folder, folder));
+            hire_janitor(arena_defer(arena, release, folder));
             return NULL;
         }
     }

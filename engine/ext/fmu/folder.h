@@ -7,5 +7,7 @@
 /* Makes one in TMPDIR, and sets its absolute path. It is removed with all in it when the arena is
  * freed, or when the process ends in any way. Returns NULL, or the reason why there is none. */
 const char *folder_make(struct arena *arena, const char **path);
+/* Removes any folder with all in it, and follows no link. */
+void folder_remove(const char *path);
 
 #endif

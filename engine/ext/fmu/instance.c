@@ -99,6 +99,7 @@ static void judge(struct instance *instance, enum fmi_status status, const char 
     bool has_failed = status != FMI_OK && status != FMI_WARNING;
     struct text complaints = {.arena = instance->arena}, *log = &instance->log;
     instance->is_stepping &= !has_failed;
+    instance->binary->is_spent |= has_failed;
     if (status == FMI_FATAL)
         instance->component = NULL;
     for (size_t at = 0; at < log->length; at += strlen(log->bytes + at) + 1) {
@@ -169,8 +170,10 @@ static void ask_for_trouble(struct instance *instance)
         return;
     judge_call(instance, CALL_SET_LOGGING,
                instance->version == 2
-                   ? FUNCTION(instance, CALL_SET_LOGGING, fmi2_set_debug_logging)(instance->component, true, categories->count, categories->items)
-                   : FUNCTION(instance, CALL_SET_LOGGING, fmi3_set_debug_logging)(instance->component, true, categories->count, categories->items));
+                   ? FUNCTION(instance, CALL_SET_LOGGING, fmi2_set_debug_logging)(
+                         instance->component, true, categories->count, categories->items)
+                   : FUNCTION(instance, CALL_SET_LOGGING, fmi3_set_debug_logging)(
+                         instance->component, true, categories->count, categories->items));
 }
 
 static void release(void *object)
