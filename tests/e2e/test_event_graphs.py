@@ -95,6 +95,15 @@ def test_another_edge_leaves_the_random_numbers_alone(rube):
     assert times("") == times('<schedule from="Go" to="Other" after="exponential(1)"/>') != "0:1"
 
 
+@pytest.mark.parametrize("delay", ["exponential(2)", "time lt 5 ? 1 : exponential(2)",
+                                   "time lt 5 ? exponential(2) : exponential(3)"])
+def test_a_delay_that_ends_in_a_draw_is_like_any_other(rube, delay):
+    def times(after):
+        return rube.log(graph(f"""<event id="Go" do="print(1)"/>
+            <schedule from="Go" to="Go" after="{after}"/>""") + '<simulation end="40"/>')
+    assert times(delay) == times(f"max(0, {delay})") != "0:1"
+
+
 def test_the_car_wash_meets_erlang_c(rube):
     done = rube("run", ROOT / "models/carwash/carwash.mxl", "--until", 300000, "--format", "json")
     found = json.loads(done.stdout)["statistics"]
