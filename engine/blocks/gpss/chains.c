@@ -25,7 +25,7 @@ void chain_insert_among(struct network *network, struct chain *chain, uint32_t p
 {
     double priority = token_of(network, place)->priority;
     uint32_t back = chain->last, front = chain->first;
-    while (back && goes_before(network, priority, back, ahead_of_peers)) {
+    while (back && RARELY(goes_before(network, priority, back, ahead_of_peers))) {
         if (goes_before(network, priority, front, ahead_of_peers)) {
             back = transaction_at(network, front)->previous;
             break;

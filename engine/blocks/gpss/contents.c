@@ -7,8 +7,9 @@ enum { ENTITY, UNITS };
 
 static inline double units_of(struct network *network, const struct step *step)
 {
-    return step->arguments[UNITS].given ? argument_whole(network, &step->arguments[UNITS], 1, 0)
-                                        : 1;
+    return RARELY(step->arguments[UNITS].given)
+               ? argument_whole(network, &step->arguments[UNITS], 1, 0)
+               : 1;
 }
 
 static inline void take_out(struct network *network, struct entity *entity, double units)
@@ -108,7 +109,7 @@ bool perform_queue(struct network *network, const struct step *step,
                    struct transaction *transaction)
 {
     struct entity *queue = argument_entity(network, &step->arguments[ENTITY]);
-    uint32_t tie = transaction->ties ? tie_find(network, transaction, queue) : 0;
+    uint32_t tie = RARELY(transaction->ties) ? tie_find(network, transaction, queue) : 0;
     entity_add(network, queue, units_of(network, step));
     if (tie) {
         network->ties.items[tie].value = network->clock;

@@ -97,7 +97,7 @@ static IN_LINE bool admit_first(struct network *network, struct entity *facility
                                 struct chain *chain)
 {
     uint32_t place = chain->first;
-    while (place && facility->unavailable && !transaction_at(network, place)->keeps_turn)
+    while (place && RARELY(facility->unavailable) && !transaction_at(network, place)->keeps_turn)
         place = transaction_at(network, place)->next;
     if (!place)
         return false;
@@ -108,12 +108,12 @@ static IN_LINE bool admit_first(struct network *network, struct entity *facility
     return true;
 }
 
-static void hand_over(struct network *network, struct entity *facility)
+static IN_LINE void hand_over(struct network *network, struct entity *facility)
 {
     uint32_t interrupted = facility->members.first;
-    if (facility->pending.count && admit_first(network, facility, &facility->pending))
+    if (RARELY(facility->pending.count) && admit_first(network, facility, &facility->pending))
         return;
-    if (interrupted && (!facility->unavailable || facility->interrupted_go_on)) {
+    if (RARELY(interrupted) && (!facility->unavailable || facility->interrupted_go_on)) {
         struct tie tie = network->ties.items[interrupted];
         end_interruption(network, facility, interrupted);
         set_owner(network, facility, tie.transaction, tie.value != 0, false);

@@ -26,8 +26,8 @@ static inline double checked_time(struct network *network, double time)
 }
 
 /* The mean and the spread are the first two operands. */
-static inline double draw_time(struct network *network, const struct step *step,
-                               const struct argument *times)
+static IN_LINE double draw_time(struct network *network, const struct step *step,
+                                const struct argument *times)
 {
     const struct argument *spread = &step->arguments[1];
     double time = argument_number(network, &step->arguments[0], 0);
@@ -38,7 +38,7 @@ static inline double draw_time(struct network *network, const struct step *step,
     return checked_time(network, time);
 }
 
-void generate_next(struct network *network, const struct step *step, bool is_first)
+static IN_LINE void plan_arrival(struct network *network, const struct step *step, bool is_first)
 {
     enum { FIRST = 2, LIMIT, PRIORITY, TIMES };
     const struct argument *arguments = step->arguments;
@@ -60,6 +60,11 @@ void generate_next(struct network *network, const struct step *step, bool is_fir
     transaction_stir(network, place, STIR_PLANNED, NULL);
 }
 
+void generate_next(struct network *network, const struct step *step, bool is_first)
+{
+    plan_arrival(network, step, is_first);
+}
+
 bool perform_generate(struct network *network, const struct step *step,
                       struct transaction *transaction)
 {
@@ -68,7 +73,7 @@ bool perform_generate(struct network *network, const struct step *step,
                               "terminate or a transfer");
     transaction->is_arriving = false;
     transaction_enter(network, transaction);
-    generate_next(network, step, false);
+    plan_arrival(network, step, false);
     return true;
 }
 
@@ -77,7 +82,7 @@ bool perform_advance(struct network *network, const struct step *step,
                      struct transaction *transaction)
 {
     double time = draw_time(network, step, &step->arguments[2]);
-    if (time > 0 && transaction->interruptions)
+    if (RARELY(transaction->interruptions) && time > 0)
         return !transaction_hold(network, network->active, 0);
     transaction_enter(network, transaction);
     if (time > 0)

@@ -13,10 +13,10 @@ enum { MOVES_IN_A_STEP = 7 };
 
 static inline void count_move(struct network *network, const struct step *step)
 {
-    if (++network->moves_uncounted < MOVES_IN_A_STEP)
-        return;
-    network->moves_uncounted = 0;
-    run_count_step(network->run, step->owner);
+    if (RARELY(++network->moves_uncounted >= MOVES_IN_A_STEP)) {
+        network->moves_uncounted = 0;
+        run_count_step(network->run, step->owner);
+    }
 }
 
 OUT_OF_LINE static void trace(struct network *network, const struct transaction *transaction,
@@ -205,10 +205,11 @@ static inline uint32_t bring_due(struct network *network, double time)
     set_clock(network, time);
     if (RARELY(network->positions))
         positions_begin_instant(network);
-    if (!network->current.first && next_due(network) != time)
-        return first;
-    ready_all_due(network, first);
-    return 0;
+    if (RARELY(network->current.first || next_due(network) == time)) {
+        ready_all_due(network, first);
+        return 0;
+    }
+    return first;
 }
 
 /* ---- Turns ---------------------------------------------------------------------------------- */
@@ -284,11 +285,12 @@ void network_take_turn(struct network *network)
 void network_wake(struct run *run, const void *self, double time)
 {
     struct network *network = network_in(run, self);
-    double due = next_due(network);
+    bool is_due = next_due(network) == time;
     do {
-        drain(network, due == time ? bring_due(network, time) : 0);
-        time = due = next_due(network);
-    } while (network->is_moving && !network->is_published && run_leap(run, due + network->offset));
+        drain(network, is_due ? bring_due(network, time) : 0);
+        time = next_due(network);
+        is_due = true;
+    } while (network->is_moving && !network->is_published && run_leap(run, time + network->offset));
     end_turn(network);
 }
 
