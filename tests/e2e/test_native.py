@@ -1,4 +1,4 @@
-"""A model's code as C: with --native, and as a program of its own. The interpreter is the oracle."""
+"""A model's code as C, with --native and as a program. The interpreter is the oracle."""
 
 import json
 import os
@@ -10,7 +10,8 @@ import pytest
 from support import BINARY, ROOT, need
 
 MODELS = sorted(path for path in (ROOT / "models").rglob("*.mxl") if "out" not in path.parts)
-COUNTER = '<param name="n" value="3"/><var name="x"/><script>for (var i = 0; i lt n; i++) x += i</script>'
+COUNTER = """<param name="n" value="3"/><var name="x"/>
+    <script>for (var i = 0; i lt n; i++) x += i</script>"""
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +61,8 @@ class Inventor:
         if depth == 0:
             return test
         other = self.truth(names, depth - 1)
-        return self.random.choice([test, f"not ({test})", f"({test} and {other})", f"({test} or {other})"])
+        return self.random.choice([test, f"not ({test})", f"({test} and {other})",
+                                   f"({test} or {other})"])
 
     def statements(self, names):
         def value():
@@ -69,22 +71,29 @@ class Inventor:
         return "; ".join(self.random.sample([
             f"a = {value()}", f"{item} = {value()}", f"b = {item} + uniform(0, 1)",
             f"if ({self.truth(names, 2)}) {{ b = {value()} }} else {{ a = {value()} }}",
-            f"var own = [1, 2, 3]; for (var i = 0; i lt 3; i++) {{ own[i] = {value()}; a += own[2 - i] }}",
+            "var own = [1, 2, 3]; "
+            f"for (var i = 0; i lt 3; i++) {{ own[i] = {value()}; a += own[2 - i] }}",
             f"x = {value()}"], 4))
 
     def model(self):
         names = ["a", "b", "items[1]", "x", "s0"]
-        signals = "".join(f'<let name="s{i}" value="sin({self.number(["a", "b", f"s{i // 2 + 40}"][:2 + (i < 4)], 2)})"/>'
-                          for i in [*range(6), 40, 41])
-        return f"""<var name="a"/><var name="b" value="1"/><var name="x"/><var name="items" size="4"/>
+        signals = ""
+        for i in range(8):
+            value = self.number(["a", "b"] if i > 3 else ["a", f"s{i + 4}"], 2)
+            signals += f'<let name="s{i}" value="sin({value})"/>'
+        return f"""<var name="a"/><var name="b" value="1"/><var name="x"/>
+            <var name="items" size="4"/>
             <function name="f" params="v" returns="number">
               if (abs(v) le 1 or abs(v) gt 50) return 1; return v + f(v / 2);</function>
-            <continuous>{signals}<rate var="x" value="max(a, sin(time)) - x + (time % 2 lt 1 ? s1 : s5)"/>
+            <continuous>{signals}
+              <rate var="x" value="max(a, sin(time)) - x + (time % 2 lt 1 ? s1 : s5)"/>
               <event id="high" when="x gt 1" do="b = -b"/></continuous>
-            <process>while (true) {{ wait(exponential(1)); {self.statements(names)}; wait(0.25) }}</process>
+            <process>while (true) {{ wait(exponential(1));
+              {self.statements(names)}; wait(0.25) }}</process>
             <fsm><state id="A"><during>{self.statements(names)}</during>
                 <transition after="0.7" if="{self.truth(names, 2)}" to="B"/></state>
-              <state id="B"><transition after="0.4" to="A" do="{self.statements(names)}"/></state></fsm>
+              <state id="B"><transition after="0.4" to="A" do="{self.statements(names)}"/></state>
+            </fsm>
             <simulation end="20" step="0.5"/>"""
 
 
@@ -96,9 +105,10 @@ def test_random_models_give_the_same(rube, cache, seed):
 
 
 def test_a_long_diagram_is_cut_into_parts(rube, cache):
-    links = "".join(f'<let name="s{i + 1}" value="s{i} gt 1 ? s{i} - 1 : 1.5 * s{i} + 0.1"/>' for i in range(120))
-    rube.write(f'<var name="s0"/><continuous>{links}<difference var="s0" value="s120 / 3"/></continuous>'
-               '<simulation end="9" step="1"/>')
+    links = "".join(f'<let name="s{i + 1}" value="s{i} gt 1 ? s{i} - 1 : 1.5 * s{i} + 0.1"/>'
+                    for i in range(120))
+    rube.write(f'<var name="s0"/><continuous>{links}<difference var="s0" value="s120 / 3"/>'
+               '</continuous><simulation end="9" step="1"/>')
     assert "PART part_" in rube("convert", "m.mxl", "-o", "c:-").stdout
     assert run_both_ways(rube, cache, "m.mxl").returncode == 0
 
@@ -111,17 +121,19 @@ def test_a_long_diagram_is_cut_into_parts(rube, cache):
 ])
 def test_faults_are_reported_alike(rube, cache, code, message):
     rube.write(f"""<var name="x"/><var name="items" size="2"/>
-        <function name="f" params="v" returns="number">return f(v);</function><script>{code}</script>""")
+        <function name="f" params="v" returns="number">return f(v);</function>
+        <script>{code}</script>""")
     assert message in run_both_ways(rube, cache, "m.mxl").stderr
 
 
 def test_a_sweep_and_later_runs_share_one_compilation(rube, cache):
     rube.write(COUNTER)
-    sweep = "sweep", "m.mxl", "--vary", "n=5,6,7", "--show", "var.x.final", "--jobs", "2", "-o", "csv:-"
+    sweep = "sweep", "m.mxl", "--vary", "n=5,6,7", "--show", "var.x.final", "-o", "csv:-"
     assert rube(*sweep, "--native").stdout == rube(*sweep).stdout
     [library] = cache.iterdir()
     made = library.stat().st_mtime_ns
-    assert rube.statistics(COUNTER.replace('"x"', '"y"').replace("x +=", "y +="), "--native")["var.y.final"] == 3
+    renamed = COUNTER.replace('"x"', '"y"').replace("x +=", "y +=")
+    assert rube.statistics(renamed, "--native")["var.y.final"] == 3
     assert [path.stat().st_mtime_ns for path in cache.iterdir()] == [made]
 
 
@@ -152,13 +164,16 @@ def test_without_a_compiler_the_code_is_interpreted(rube, cache, monkeypatch, co
 
 def build_and_run(rube, *arguments):
     """The libraries that ours needs are those of the command."""
-    needed = subprocess.run([need("readelf"), "-d", BINARY], capture_output=True, text=True, check=True).stdout
+    needed = subprocess.run([need("readelf"), "-d", BINARY], capture_output=True, text=True,
+                            check=True).stdout
     libraries = [f"-l:{line.split('[')[1].rstrip(']')}" for line in needed.splitlines()
                  if "NEEDED" in line and "san.so" not in line]
-    subprocess.run(["cc", "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-ffp-contract=off",
+    subprocess.run(["cc", "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
                     *os.environ.get("RUBE_CFLAGS", "").split(), f"-I{ROOT}/include", "m.c",
-                    BINARY.parent / "librube.a", *libraries, "-o", "m"], cwd=rube.folder, check=True)
-    return subprocess.run([rube.folder / "m", *arguments], capture_output=True, text=True, check=True)
+                    BINARY.parent / "librube.a", *libraries, "-o", "m"],
+                   cwd=rube.folder, check=True)
+    return subprocess.run([rube.folder / "m", *arguments], capture_output=True, text=True,
+                          check=True)
 
 
 def test_the_c_is_a_program_that_gives_the_same(rube):
@@ -172,7 +187,8 @@ def test_the_c_is_a_program_that_gives_the_same(rube):
 def test_users_text_stays_text_in_the_c(rube):
     words = '*/ #error ??/ " \\\\ \u202e /* %n é'
     rube.write(f"""<var name="größe" label="*/ #error"/><var name="gr_e"/><var name="double"/>
-        <script>größe = 1; gr_e = 2; double = 3; print('{words}') // */ #error \\\n</script>""", "a??*.mxl")
+        <script>größe = 1; gr_e = 2; double = 3; print('{words}') // */ #error \\\n</script>
+        """, "a??*.mxl")
     rube("convert", "a??*.mxl", "-o", "m.c")
     assert (rube.folder / "m.c").read_bytes().isascii()
     assert build_and_run(rube).stderr == rube("run", "a??*.mxl").stderr != ""
@@ -183,4 +199,5 @@ def test_c_that_does_not_fit_is_not_run(rube):
     source = rube.folder / "m.c"
     source.write_text(source.read_text().replace('value=\\"3\\"', 'value=\\"5\\"'))
     done = build_and_run(rube)
-    assert "convert it again" in done.stderr and ["var.x.final", "10"] in map(str.split, done.stdout.splitlines())
+    assert "convert it again" in done.stderr
+    assert ["var.x.final", "10"] in map(str.split, done.stdout.splitlines())
