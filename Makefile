@@ -2,6 +2,7 @@
 # make setup demo          installs what the build needs, and animates the engine
 # make setup-test test     runs the unit and end-to-end tests
 # make test-sanitized      runs them under ASan and UBSan
+# make setup-coverage coverage  runs the tests, and counts the lines that they reach
 # make test-threads        runs studies under ThreadSanitizer
 # make conformance         runs the public SCXML, PNML and XMILE suites, if they are in SHARED
 # make interop             tries FMUs with FMPy and OpenModelica, from conda-forge
@@ -73,7 +74,7 @@ all: $(BUILD)/rube
 # ---- Set-up --------------------------------------------------------------------------------------
 
 # All that is asked for is installed in one step, and whatever needs a tool waits for it.
-SETUPS := setup setup-test setup-lint setup-bench
+SETUPS := setup setup-test setup-lint setup-bench setup-coverage
 ASKED  := $(filter $(SETUPS),$(MAKECMDGOALS))
 READY  := $(if $(ASKED),packages)
 
@@ -216,7 +217,7 @@ test-unit: $(UNIT_TESTS) $(LOCALES)/de_DE.UTF-8/LC_NUMERIC
 	@LOCPATH=$(LOCALES) sh tools/unit-tests.sh $(UNIT_TESTS)
 
 test-e2e: $(BUILD)/rube
-	RUBE=$(abspath $<) RUBE_CFLAGS="$(CFLAGS)" $(PYTHON) -m pytest -q -n $(JOBS) \
+	RUBE=$(abspath $<) RUBE_CFLAGS="$(filter -fsanitize%,$(CFLAGS))" $(PYTHON) -m pytest -q -n $(JOBS) \
 	    tests/e2e $(PYTEST_FLAGS)
 
 # The suites are others' work, so they stay outside the project, with the script that judges them.
@@ -257,6 +258,19 @@ test-sanitized: | $(READY)
 	    CFLAGS="-O1 -g1 -fno-omit-frame-pointer $(SANITIZERS)" \
 	    PYTEST_FLAGS="--ignore-glob='*/test_players*.py' --thin $(PYTEST_FLAGS)"
 
+# Clang keeps one profile for all processes, where GCC's file for each object would take minutes.
+COVERED  = $(BUILD)/coverage
+PROFILES = $(abspath $(COVERED))/profiles
+
+.PHONY: coverage
+coverage: export LLVM_PROFILE_FILE = $(PROFILES)/%m.profraw
+coverage: | $(READY)
+	@$(RM) -r $(PROFILES)
+	@$(MAKE) --no-print-directory test BUILD=$(COVERED) CC=clang \
+	    CFLAGS="-O1 -fprofile-instr-generate -fcoverage-mapping"
+	@sh tools/coverage.sh $(PROFILES) 90 \
+	    $(patsubst %.c,$(COVERED)/%.o,$(sort $(LIBRARY_SOURCES) $(filter %.c,$(FMU_SOURCES))))
+
 # Only what a study's threads can reach is compiled anew, and without optimising, which is quickest.
 THREADS         := $(BUILD)/threads
 UNTHREADED      := $(filter $(addprefix $(BUILD)/,engine/front/% engine/scene/% engine/ext/javascript/interpreter.o exporters/% resources.o),$(LIBRARY_OBJECTS))
@@ -279,12 +293,12 @@ test-threads: $(THREADS)/rube $(THREADS)/test_study
 
 # ---- Lint ----------------------------------------------------------------------------------------
 
-.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-javascript format
+.PHONY: lint lint-format lint-layers lint-tidy lint-shell lint-python lint-javascript format
 
 sources = $(sort $(shell find cli engine exporters include tests tools -name '$(1)'))
 C_FILES = $(call sources,*.[ch]) $(call sources,*.cpp)
 
-lint: lint-format lint-shell lint-python lint-javascript lint-tidy
+lint: lint-format lint-layers lint-shell lint-python lint-javascript lint-tidy
 
 lint-format: | $(READY)
 	@echo "  clang-format"
@@ -297,6 +311,9 @@ lint-tidy: | $(READY)
 	@echo "  clang-tidy"
 	@printf '%s\n' $(call sources,*.c) | xargs -P $(JOBS) -I FILE \
 	    clang-tidy --quiet FILE -- $(TIDY_FLAGS) $(ALL_CPPFLAGS) $(HAVE_SUNDIALS) $(MPI)
+
+lint-layers: | $(READY)
+	$(PYTHON) tools/layers.py .
 
 lint-shell: | $(READY)
 	shellcheck .ci/run $(call sources,*.sh)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian and npm packages that are missing for the build, and for each purpose named.
-# usage: setup.sh [test] [lint] [bench]
+# usage: setup.sh [test] [lint] [bench] [coverage]
 set -eu
 
 packages_for() {
@@ -20,9 +20,10 @@ packages_for() {
         echo openmpi-bin libopenmpi-dev
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev libsundials-dev shellcheck python3 flake8 mypy python3-selenium ;;
+    coverage) packages_for test && echo clang llvm libclang-rt-dev ;;
     bench) echo g++ libsystemc-dev libsundials-dev python3 python3-scipy python3-simpy3 python3-selenium chromium chromium-driver ;;
     *)
-        echo "usage: $0 [test] [lint] [bench]" >&2
+        echo "usage: $0 [test] [lint] [bench] [coverage]" >&2
         exit 2
         ;;
     esac
@@ -70,7 +71,7 @@ install_debian_packages() {
 # The build needs only X_ITE. A copy of the lock file says what has been installed, and for what.
 install_npm_packages() {
     case " $* " in
-    *" test "* | *" lint "*) wanted=all choice=--include=dev ;;
+    *" test "* | *" coverage "* | *" lint "*) wanted=all choice=--include=dev ;;
     *) wanted=build choice=--omit=dev ;;
     esac
     for installed in all "$wanted"; do
