@@ -65,7 +65,7 @@ FMU_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(FMU_SOURCES)))
 FMU_FILES   := LICENSE fmu/runtime.so=$(BUILD)/fmu.so fmu/sources/rube.h=include/rube.h \
     $(join $(FMU_SOURCES:engine/%=fmu/sources/%=),$(FMU_SOURCES))
 
-.PHONY: all objects demo gallery install clean always x_ite-fonts
+.PHONY: all objects demo gallery reference install clean always x_ite-fonts
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -153,6 +153,9 @@ demo: $(BUILD)/rube
 
 gallery: $(BUILD)/rube
 	$(PYTHON) tools/gallery.py $< docs
+
+reference:
+	$(PYTHON) tools/reference.py schemas/mxl.xsd docs/mxl-reference.md
 
 VERSION = $(shell sed -n 's/.*define RUBE_VERSION "\(.*\)"/\1/p' include/rube.h)
 TARGET  = $(DESTDIR)$(PREFIX)

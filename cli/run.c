@@ -198,8 +198,9 @@ const struct command run_command = {
         ~(SHAPES_A_SWEEP | TAKES(OPTION_XSLT) | TAKES(OPTION_FMI) | TAKES(OPTION_PORT) |
           TAKES(OPTION_REACH) | TAKES(OPTION_REACH_LIMIT)),
     "run a model, print its statistics, and write animations and data",
-    "Runs MODEL, which is MXL, DXL, GPSS, a merged drawing, or - for standard input, and prints\n"
-    "its statistics. Each -o writes one more output, in the format that its name ends in:\n"
+    "Runs MODEL, and prints its statistics. MODEL is MXL, DXL, GPSS, SCXML, PNML, XMILE, a\n"
+    "drawing, or - for standard input.\n\n"
+    "Each -o writes one more output, in the format that its name ends in:\n"
     ".svg, .x3d and .glb animate, .html is a page with the animation and the results, .gif and\n"
     ".mp4 are video, .png is a still, or every frame if it is named like frames/%04d.png, .csv\n"
     "has values over time, .json has the statistics, .tracks lists a 3D animation for an editor,\n"

@@ -93,9 +93,10 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_readme_lists_every_page():
-    readme = text_of("README.md")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_the_contents_list_every_page():
+    contents = text_of("docs/README.md")
+    pages = {page.name for page in PAGES} - {"README.md"}
+    assert sorted(name for name in pages if f"({name})" not in contents) == []
 
 
 @pytest.mark.repetitive(keep=0)
