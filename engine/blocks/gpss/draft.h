@@ -100,9 +100,8 @@ void find_in_network(void *draft, struct arena *arena, const char *name, index_v
 /* The length of the name or number that GPSS text begins with. */
 size_t gpss_word_length(const char *text);
 void learn_spelling(struct draft *draft, const char *text);
-/* These two give what has been read from GPSS text the spelling that it had there. */
+/* Gives what has been read from GPSS text the spelling that it had there. */
 const char *name_as_written(const struct draft *draft, const char *name);
-const char *code_as_written(const struct draft *draft, const char *code);
 /* Does that to the program's remarks from `first` on. */
 void respell_remarks(const struct draft *draft, size_t first);
 

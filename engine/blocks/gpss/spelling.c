@@ -72,7 +72,7 @@ static void spell_string(struct text *text, const char **code)
     *code += length + ((*code)[length] != '\0');
 }
 
-const char *code_as_written(const struct draft *draft, const char *code)
+static const char *code_as_written(const struct draft *draft, const char *code)
 {
     struct text text = {.arena = draft->build->arena};
     if (!draft->plan->is_text)

@@ -162,8 +162,7 @@ void survey_rates(struct build *build);
 bool intrinsic_find(const struct build *build, const char *name, struct symbol *symbol);
 void intrinsic_suggest(const struct build *build, struct suggestion *suggestion);
 
-/* steering.c and inspection.c */
-bool are_steered(const struct build *build, const struct effects *effects);
+/* token_levers.c and inspection.c */
 /* The handler that sets what a name such as token[17].ROW stands for; else as build_entrance. */
 uint32_t token_lever(struct build *build, const char *name, const char **complaint);
 void prepare_inspection(struct build *build);

@@ -40,7 +40,7 @@ static bool are_parameters(const struct build *build, const index_vec *channels)
     return true;
 }
 
-bool are_steered(const struct build *build, const struct effects *effects)
+static bool are_steered(const struct build *build, const struct effects *effects)
 {
     vec_each (const uint32_t, signal, &effects->signals)
         if (!build->builder->signals.items[*signal].is_steered)

@@ -150,7 +150,8 @@ struct phrase take_statement(struct phrase *rest)
 
 /* ---- Expressions ---------------------------------------------------------------------------- */
 
-phrase_vec phrase_items(struct arena *arena, struct phrase list)
+/* The parts between commas that stand outside all brackets. */
+static phrase_vec phrase_items(struct arena *arena, struct phrase list)
 {
     phrase_vec items = {0};
     while (!phrase_is_empty(list)) {

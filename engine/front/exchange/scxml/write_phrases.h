@@ -29,8 +29,6 @@ struct phrase take_brackets(struct phrase *rest);
 /* Takes a statement, and gives it without its semicolon. */
 struct phrase take_statement(struct phrase *rest);
 
-/* The parts between commas that stand outside all brackets. */
-phrase_vec phrase_items(struct arena *arena, struct phrase list);
 /* Whether it is just a call of `name` or `_x.name`, whose arguments are then stored. */
 bool phrase_is_call(struct arena *arena, struct phrase phrase, const char *name,
                     phrase_vec *arguments);

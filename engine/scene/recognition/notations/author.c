@@ -151,13 +151,7 @@ uint32_t shape_to_bind(const struct drawing *drawing, const struct drawn_node *n
 }
 
 xmlNode *author_add_node(struct author *author, xmlNode *parent, const char *kind,
-                         const struct drawn_node *node)
-{
-    return author_add_node_as(author, parent, kind, node, node->name);
-}
-
-xmlNode *author_add_node_as(struct author *author, xmlNode *parent, const char *kind,
-                            const struct drawn_node *node, const char *name)
+                         const struct drawn_node *node, const char *name)
 {
     xmlNode *element = author_add(author, parent, kind);
     const char *id = author_fresh_id(author, name, kind);

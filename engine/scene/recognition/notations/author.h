@@ -67,14 +67,13 @@ void author_set(const struct author *author, xmlNode *element, const char *name,
 void move_last(xmlNode *element);
 void author_stamp(const struct author *author, xmlNode *element, struct origin origin);
 
-/* Each appends an element with its id or its ends, its label and its markup, and binds it. */
+/* Each appends an element with its id or its ends, its label and its markup, and binds it. A node's
+ * id is made from `name`. */
 xmlNode *author_add_node(struct author *author, xmlNode *parent, const char *kind,
-                         const struct drawn_node *node);
+                         const struct drawn_node *node, const char *name);
 xmlNode *author_add_arrow(struct author *author, xmlNode *parent, const char *kind,
                           const struct drawn_arrow *arrow);
-/* The same, for a node whose id is to be like another name, or an arrow whose ends are ports. */
-xmlNode *author_add_node_as(struct author *author, xmlNode *parent, const char *kind,
-                            const struct drawn_node *node, const char *name);
+/* The same for an arrow whose ends are ports. */
 xmlNode *author_add_arrow_between(struct author *author, xmlNode *parent, const char *kind,
                                   const struct drawn_arrow *arrow, const char *from,
                                   const char *to);

@@ -349,9 +349,8 @@ static void add_block(const struct diagram *diagram, uint32_t index)
     const struct drawn_node *node = &diagram->nodes[index];
     const struct legend *legend = &diagram->legends[index];
     bool is_plain = legend->block && !is_shared_scope(diagram, index);
-    xmlNode *block =
-        author_add_node_as(author, diagram->fbm, is_plain ? legend->block->kind : "block", node,
-                           name_for(diagram, index));
+    xmlNode *block = author_add_node(author, diagram->fbm, is_plain ? legend->block->kind : "block",
+                                     node, name_for(diagram, index));
     if (node->named_by == NAMED_BY_EDITOR)
         xml_unset(block, "label");
     if (is_plain)

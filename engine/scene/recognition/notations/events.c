@@ -229,7 +229,7 @@ static void add_event(const struct events *events, xmlNode *graph, uint32_t inde
 {
     struct author *author = events->author;
     const struct drawn_node *node = &events->nodes[index];
-    xmlNode *event = author_add_node_as(author, graph, "event", node, name);
+    xmlNode *event = author_add_node(author, graph, "event", node, name);
     author_set(author, event, "do", events->codes[index]);
     author_copy_tags(author, event, &node->tags, "params on do", "");
     author_add_text(author, event, "script", node->tags.code);

@@ -221,8 +221,8 @@ static void add_states(const struct chart *chart, xmlNode *parent, const index_v
     struct author *author = chart->author;
     vec_each (const uint32_t, index, states) {
         const struct drawn_node *node = &chart->nodes[*index];
-        xmlNode *state = author_add_node_as(author, parent, kind_of(chart, node), node,
-                                            name_of(author->arena, node));
+        xmlNode *state = author_add_node(author, parent, kind_of(chart, node), node,
+                                         name_of(author->arena, node));
         if (xml_is(state, "history") && same(node->name, "H*"))
             author_set(author, state, "type", "deep");
         author_copy_tags(author, state, &node->tags, xml_is(state, "history") ? "type" : "",

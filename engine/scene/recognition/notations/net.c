@@ -226,8 +226,8 @@ static void add_node(const struct net *net, xmlNode *petri, uint32_t index)
 {
     struct author *author = net->author;
     const struct drawn_node *node = &net->nodes[index];
-    xmlNode *element = author_add_node_as(author, petri, is_place(node) ? "place" : "transition",
-                                          node, net->names[index]);
+    xmlNode *element = author_add_node(author, petri, is_place(node) ? "place" : "transition", node,
+                                       net->names[index]);
     author_set(author, element, is_place(node) ? "tokens" : "after", net->counts[index]);
     if (is_place(node)) {
         author_copy_tags(author, element, &node->tags, "tokens capacity", "");
