@@ -90,8 +90,9 @@ struct placed_unit {
     struct build *build;
     const struct block *block, *scope;
     const char *purpose;
-    struct names draws;    /* the distributions that it has drawn from */
-    index_vec draw_counts; /* and how often */
+    struct names draws;        /* the distributions that it has drawn from */
+    index_vec draw_counts;     /* and how often */
+    struct formula_note begun; /* what it was begun for, before it spoke for others */
 };
 
 static inline struct placed_unit *placed(struct unit *unit)

@@ -11,6 +11,7 @@ struct unit *build_unit(struct build *build, const struct block *block, const st
     struct placed_unit *place = arena_make(arena, struct placed_unit);
     *place = (struct placed_unit){
         .build = build, .block = block, .scope = scope, .purpose = purpose, .draws.arena = arena};
+    place->begun = (struct formula_note){.block = block, .purpose = purpose};
     unit_init(&place->unit, &build->program->code, arena, &model_environment, build->diag);
     place->unit.pure_as = pure_as;
     place->unit.is_stepped = item_says(&build->graph->simulation, "switches", "stepped");
@@ -51,15 +52,15 @@ void build_discard(struct unit *unit)
 
 struct compiled build_finish(struct unit *unit, struct operand result)
 {
-    const struct placed_unit *place = placed(unit);
-    struct build *build = place->build;
+    struct build *build = build_of(unit);
+    struct formula_note note = placed(unit)->begun;
     struct compiled compiled = unit_finish(unit, result);
     if (!build->options->notes_formulas)
         return compiled;
-    /* The block may be a stand-in that does not last. */
-    struct formula_note note = {compiled.entry,
-                                arena_copy(build->scratch, place->block, 1, sizeof *place->block),
-                                arena_strdup(build->scratch, place->purpose)};
+    note.entry = compiled.entry;
+    note.purpose = arena_strdup(build->scratch, note.purpose);
+    note.block =
+        arena_copy(build->scratch, note.block, 1, sizeof *note.block); /* it may be a stand-in */
     vec_push(build->scratch, &build->formula_notes, note);
     return compiled;
 }
