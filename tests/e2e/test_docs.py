@@ -1,10 +1,12 @@
 """The README and the docs say what is so: their examples run, and print what is shown.
 
 Each page gets a folder, with rube installed and on the PATH. A fenced <mxl name="NAME"> becomes
-NAME.mxl there, a C program example.c, and other XML the file that its first comment names. Each
-'$ ' line of a console block is run in turn, and must print the lines below it, in which '...'
-stands for any number of lines.
+NAME.mxl there, a C program example.c, and any other block the file that its first comment names.
+Each '$ ' line of a console block is run in turn, and must print the lines below it, in which '...'
+stands for any number of lines. Of the blocks that are left, XML must be valid within a model, and
+JSON must have the members of real tracks. test_docs_complete.py looks at those of sh.
 """
+import json
 import os
 import re
 import shutil
@@ -14,24 +16,29 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from manual import PAGES, blocks, fenced, for_pages
 from support import BINARY, ROOT, need, tool
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def text_of(page):
-    return (ROOT / page).read_text(encoding="utf-8")
-
-
-def fenced(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", text_of(page), re.M | re.S)
 
 
 def models(page):
     texts = [text for text in fenced(page, "xml") if text.startswith("<mxl")]
     return {f"{ET.fromstring(text).get('name', number)}.mxl": text
             for number, text in enumerate(texts)}
+
+
+def file_name(language, text):
+    if language == "c":
+        return "example.c" if "int main(" in text else None
+    comment = re.match(r"(?:<!--|#|\*) (\S+)", text)
+    return comment[1] if comment and language not in ("sh", "text") else None
+
+
+def files(page):
+    return {name: text for language, text in blocks(page) if (name := file_name(language, text))}
+
+
+def fragments(page):
+    return [text for text in fenced(page, "xml") if not text.startswith(("<mxl", "<!--"))]
 
 
 def commands(page):
@@ -57,17 +64,12 @@ def environment(tmp_path_factory):
                         "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if models(page) or any(commands(page))],
-                         ids=lambda page: page.name)
+@for_pages([page for page in PAGES if models(page) or any(commands(page))])
 def test_examples_run_as_shown(page, rube, environment):
     for folder in "models", "schemas", "xslt":
         shutil.copytree(ROOT / folder, rube.folder / folder)
-    for text in fenced(page, "c"):
-        if "int main(" in text:
-            (rube.folder / "example.c").write_text(text, encoding="utf-8")
-    for text in fenced(page, "xslt") + fenced(page, "xml"):
-        if text.startswith("<!--"):
-            (rube.folder / text.split()[1]).write_text(text, encoding="utf-8")
+    for name, text in files(page).items():
+        (rube.folder / name).write_text(text, encoding="utf-8")
     for name, text in models(page).items():
         (rube.folder / name).write_text(text, encoding="utf-8")
         if not any(f"rube run {name}" in command for command, _ in commands(page)):
@@ -86,17 +88,37 @@ def test_examples_run_as_shown(page, rube, environment):
         assert matches(shown, done.stdout), f"$ {command}\n{done.stdout}"
         assert done.returncode == (1 if ": error: " in shown else 0), command
 
-
-@each_page
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", text_of(page))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for kept in re.findall(r"\]\((screenshots/.*?\.svg)\)", page.read_text(encoding="utf-8")):
+        made = rube.folder / os.path.basename(kept)
+        assert made.read_bytes() == (page.parent / kept).read_bytes(), f"copy {made} to docs/{kept}"
 
 
-def test_the_contents_list_every_page():
-    contents = text_of("docs/README.md")
-    pages = {page.name for page in PAGES} - {"README.md"}
-    assert sorted(name for name in pages if f"({name})" not in contents) == []
+@for_pages([page for page in PAGES if fragments(page)])
+def test_fragments_are_valid_within_a_model(page, tmp_path):
+    text = "".join(fragments(page))
+    (tmp_path / "m.mxl").write_text(f'<mxl xmlns="urn:rube:mxl:1">{text}</mxl>', encoding="utf-8")
+    tool("xmllint", "--noout", "--schema", ROOT / "schemas/mxl.xsd", "m.mxl", folder=tmp_path)
+
+
+def test_the_tracks_that_are_shown_have_the_members_of_real_ones(rube):
+    shown, = map(json.loads, fenced("docs/formats.md", "json"))
+    real = json.loads(rube("run", ROOT / "models/engine/engine.mxl", "-o", "tracks:-").stdout)
+    assert shown.keys() == real.keys() and shown["version"] == real["version"]
+    assert shown["tracks"][0].keys() in [track.keys() for track in real["tracks"]]
+
+
+def test_no_example_is_left_untried():
+    """A block of text is no example, but a picture or a listing."""
+    def is_tried(page, language, text):
+        if name := file_name(language, text):
+            user = {"Makefile": "make", "build.ninja": "ninja"}.get(name, name)
+            return any(user in text for text in fenced(page, "console") + fragments(page)
+                       + list(models(page).values()))
+        return language in ("console", "xml", "sh", "text") or (language, page.name) == (
+            "json", "formats.md")
+
+    assert [(page.name, text) for page in PAGES for language, text in blocks(page)
+            if not is_tried(page, language, text)] == []
 
 
 @pytest.mark.repetitive(keep=0)
@@ -108,19 +130,3 @@ def test_the_gallery_is_current(tmp_path):
     stale = sorted(name for name in made | kept if made.get(name) != kept.get(name))
     assert stale == [], "run 'make gallery'"
     assert sum(map(len, kept.values())) < 2_500_000
-
-
-def test_every_element_of_mxl_is_described():
-    schema = ET.parse(ROOT / "schemas/mxl.xsd").getroot()
-    names = [element.get("name") for element in schema.findall("{*}element")]
-    pages = "mxl", "scenes", "instruments", "entities", "gpss-positions", "x3d", "javascript"
-    text = "".join(text_of(f"docs/{page}.md") for page in pages)
-    assert names and [name for name in names if not re.search(rf"[`<]{name}\b", text)] == []
-
-
-def test_every_command_and_option_is_described(rube):
-    names = re.findall(r"^  (\w+) ", rube("--help").stdout, re.M)
-    options = {option for name in names
-               for option in re.findall(r"--[a-z-]+", rube(name, "--help").stdout)}
-    wanted = [f"rube {name}" for name in names] + sorted(options)
-    assert options and [word for word in wanted if word not in text_of("docs/cli.md")] == []
