@@ -72,7 +72,7 @@ def test_the_reference_of_mxl_leaves_nothing_out():
 
 
 @pytest.mark.parametrize("name, pages", [
-    ("mxl", "mxl scenes instruments entities x3d javascript"),
+    ("mxl", "mxl scenes instruments entities x3d javascript sweeps"),
     ("gpss", "gpss gpss-positions"),
     ("diagram", "positions"),
     ("dxl", "dxl"),
