@@ -104,16 +104,19 @@ def options():
     def help_of(*command):
         return tool(BINARY, *command, "--help", folder=ROOT, encoding="utf-8")
 
-    return {name: {"--help", *re.findall(r"--[a-z-]+", help_of(name))}
+    return {name: set(re.findall(r"^  (?:-\w, )?(--[a-z-]+)", help_of(name), re.M))
             for name in re.findall(r"^  (\w+) ", help_of(), re.M)}
 
 
 def test_every_command_and_option_is_described(options):
     text = text_of("docs/cli.md")
     assert set(re.findall(r"^\| `rube (\w+)", text, re.M)) == set(options)
-    described = {option for cell in re.findall(r"^\| `-.*?` …? ?\|", text, re.M)
-                 for option in re.findall(r"--[a-z-]+", cell)}
-    assert described | {"--help"} == set().union(*options.values())
+    described = {name: set() for name in options}
+    for first, second in re.findall(r"^\| (`-.*?) \| (.*?) \|", text, re.M):
+        listed = set(re.findall(r"`(\w+)`", second))
+        for name in set(options) - listed if second.startswith("all") else listed:
+            described[name].update(re.findall(r"--[a-z-]+", first))
+    assert described == options
 
 
 def quoted_commands():
@@ -131,7 +134,7 @@ def test_quoted_commands_have_the_options_that_they_are_given(options):
              and command not in others]
     assert calls
     assert [(page, name, rest) for page, name, rest in calls if name not in options
-            or not set(re.findall(r"--[a-z-]+", rest)) <= options[name]] == []
+            or not set(re.findall(r"--[a-z-]+", rest)) <= options[name] | {"--help"}] == []
 
 
 def test_quoted_targets_are_in_the_makefile():
