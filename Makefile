@@ -1,4 +1,4 @@
-# make                     builds build/rube and build/librube.a
+# make                     builds build/rube, build/librube.a and build/librube.so
 # make setup demo          installs what the build needs, and animates the engine
 # make setup-test test     runs the unit and end-to-end tests
 # make test-sanitized      runs them under ASan and UBSan
@@ -9,12 +9,12 @@
 # make setup-lint lint     checks the sources; `make format` lays out the C
 # make setup-bench bench   measures rube beside its peers; BENCH=targets picks the main rows
 # make gallery             writes docs/gallery.md and the pictures of the docs
-# make install             copies it all under PREFIX
+# make install             copies it all under PREFIX; `make uninstall` takes it away
+# make deb                 packs it for Debian
 # make install-blender     installs the Blender add-on; `make blender-zip` only packs it
 # make install-inkscape    adds the extension to the user's Inkscape
 
 BUILD    ?= build
-PREFIX   ?= /usr/local
 CFLAGS   ?= -O2 -g
 CXXFLAGS ?= -O2
 JOBS     ?= $(shell nproc)
@@ -65,11 +65,11 @@ FMU_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(FMU_SOURCES)))
 FMU_FILES   := LICENSE fmu/runtime.so=$(BUILD)/fmu.so fmu/sources/rube.h=include/rube.h \
     $(join $(FMU_SOURCES:engine/%=fmu/sources/%=),$(FMU_SOURCES))
 
-.PHONY: all objects demo gallery reference install clean always x_ite-fonts
+.PHONY: all objects demo gallery reference clean always x_ite-fonts
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/rube
+all: $(BUILD)/rube $(BUILD)/librube.so
 
 # ---- Set-up --------------------------------------------------------------------------------------
 
@@ -98,19 +98,22 @@ $(BUILD)/engine/expr/machine.o: ALL_CFLAGS += $(if $(findstring clang,$(shell $(
 # Debian's library of Duktape cannot interrupt a script, so its source is compiled with our settings.
 # That is not our code to sanitize or to debug, and leaving both out saves most of its time.
 DUKTAPE ?= /usr/share/duktape
-%/engine/ext/javascript/interpreter.o: ALL_CFLAGS = -std=gnu11 -O1 -ffp-contract=off $(filter -fPIC,$(CFLAGS))
+%/engine/ext/javascript/interpreter.o: ALL_CFLAGS = -std=gnu11 -O1 -ffp-contract=off $(PIC)
 
 %/engine/ext/cvode.o: ALL_CPPFLAGS += $(HAVE_SUNDIALS)
 $(BUILD)/cli/open_mpi.o: ALL_CPPFLAGS += $(MPI)
 
-# The library and FMUs share these objects.
-$(FMU_OBJECTS): ALL_CFLAGS += -fPIC -fno-semantic-interposition
+# The same objects serve the static library, the shared one and FMUs. Since none of their names can
+# be replaced from outside, calls among them stay direct, and can be inlined.
+PIC = -fPIC -fno-semantic-interposition
+$(sort $(LIBRARY_OBJECTS) $(FMU_OBJECTS)): ALL_CFLAGS += $(PIC)
 
 $(BUILD)/fmu.so: $(FMU_OBJECTS) engine/fmi/runtime/exports.map
 	@echo "  LD  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -s -Wl,--version-script=$(lastword $^) $(FMU_OBJECTS) -lm -o $@
 
-# These files change only when SUNDIALS or MPI comes or goes.
+# These files change only with the variable that they are named after.
+$(filter-out $(FMU_OBJECTS),$(LIBRARY_OBJECTS)): $(BUILD)/PIC.found
 $(BUILD)/engine/ext/cvode.o: $(BUILD)/SUNDIALS.found
 $(BUILD)/cli/open_mpi.o: $(BUILD)/MPI.found
 $(BUILD)/%.found: always | $(READY)
@@ -140,6 +143,14 @@ $(BUILD)/librube.a: $(LIBRARY_OBJECTS)
 	@objcopy --wildcard --keep-global-symbol='rube_*' $(BUILD)/librube.o
 	@$(RM) $@ && $(AR) rcs $@ $(BUILD)/librube.o
 
+# The number rises when a program that was linked before would no longer work.
+SONAME = librube.so.0
+
+$(BUILD)/librube.so: $(LIBRARY_OBJECTS) packaging/exports.map
+	@echo "  LD  $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--as-needed,-Bsymbolic-functions \
+	    -Wl,--version-script=$(lastword $^) $(LIBRARY_OBJECTS) $(LIBS) -o $@
+
 $(BUILD)/rube: $(CLI_OBJECTS) $(BUILD)/librube.a
 	@echo "  LD  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
@@ -157,44 +168,10 @@ gallery: $(BUILD)/rube
 reference:
 	$(PYTHON) tools/reference.py schemas/mxl.xsd docs/mxl-reference.md
 
-VERSION = $(shell sed -n 's/.*define RUBE_VERSION "\(.*\)"/\1/p' include/rube.h)
-TARGET  = $(DESTDIR)$(PREFIX)
-
-install: $(BUILD)/rube $(BUILD)/librube.a
-	install -D $(BUILD)/rube "$(TARGET)/bin/rube"
-	install -D -m 644 include/rube.h "$(TARGET)/include/rube.h"
-	install -D -m 644 $(BUILD)/librube.a "$(TARGET)/lib/librube.a"
-	install -d "$(TARGET)/lib/pkgconfig" "$(TARGET)/share/rube"
-	cp -R library schemas xslt "$(TARGET)/share/rube"
-	printf '%s\n' 'Name: rube' 'Description: Simulation models that animate their drawings' \
-	    'Version: $(VERSION)' 'Requires: $(PACKAGES)' 'Cflags: -I$(PREFIX)/include' \
-	    'Libs: -L$(PREFIX)/lib -lrube $(SUNDIALS) -lm -pthread' > "$(TARGET)/lib/pkgconfig/rube.pc"
-
-# The add-on finds rube where it was built. Blender would exit with 0 if the script failed.
-BLENDER ?= blender
-
-.PHONY: blender-zip install-blender
-blender-zip: $(BUILD)/rube_blender.zip
-
-$(BUILD)/rube_blender.zip: $(wildcard editors/blender/rube_blender/*.*) LICENSE
-	@$(RM) -r $(basename $@) && mkdir -p $(basename $@) && cp $^ $(basename $@)
-	$(PYTHON) -m zipfile -c $@ $(basename $@)
-
-install-blender: $(BUILD)/rube_blender.zip $(BUILD)/rube
-	$(BLENDER) --background --python-exit-code 1 --python editors/blender/install.py -- $(abspath $^)
-
-# The link lets the extension find this build, whatever PATH the desktop gives Inkscape.
-INKSCAPE_PROFILE_DIR ?= $(or $(XDG_CONFIG_HOME),$(HOME)/.config)/inkscape
-INKSCAPE_EXTENSION    = $(INKSCAPE_PROFILE_DIR)/extensions/rube
-
-.PHONY: install-inkscape
-install-inkscape: $(BUILD)/rube
-	install -D -m 644 -t "$(INKSCAPE_EXTENSION)" editors/inkscape/*.inx editors/inkscape/*.py
-	ln -sf "$(abspath $<)" "$(INKSCAPE_EXTENSION)/rube"
-	@echo "Start Inkscape anew, and look under Extensions > rube."
-
 clean:
 	$(RM) -r $(BUILD) engine.svg engine.x3d
+
+include packaging/install.mk
 
 # ---- Tests ---------------------------------------------------------------------------------------
 
@@ -219,7 +196,7 @@ test: test-unit test-e2e
 test-unit: $(UNIT_TESTS) $(LOCALES)/de_DE.UTF-8/LC_NUMERIC
 	@LOCPATH=$(LOCALES) sh tools/unit-tests.sh $(UNIT_TESTS)
 
-test-e2e: $(BUILD)/rube
+test-e2e: $(BUILD)/rube $(BUILD)/librube.so
 	RUBE=$(abspath $<) RUBE_CFLAGS="$(filter -fsanitize%,$(CFLAGS))" $(PYTHON) -m pytest -q -n $(JOBS) \
 	    tests/e2e $(PYTEST_FLAGS)
 
@@ -298,7 +275,7 @@ test-threads: $(THREADS)/rube $(THREADS)/test_study
 
 .PHONY: lint lint-format lint-layers lint-tidy lint-shell lint-python lint-javascript format
 
-sources = $(sort $(shell find cli engine exporters include tests tools -name '$(1)'))
+sources = $(sort $(shell find cli engine exporters include packaging tests tools -name '$(1)'))
 C_FILES = $(call sources,*.[ch]) $(call sources,*.cpp)
 
 lint: lint-format lint-layers lint-shell lint-python lint-javascript lint-tidy
@@ -319,7 +296,7 @@ lint-layers: | $(READY)
 	$(PYTHON) tools/layers.py .
 
 lint-shell: | $(READY)
-	shellcheck .ci/run $(call sources,*.sh)
+	shellcheck .ci/run $(call sources,*.sh) $(call sources,*.bash)
 
 # The modules of Blender and Inkscape exist only within those programs.
 WITHOUT_STUBS = --ignore-missing-imports --allow-subclassing-any

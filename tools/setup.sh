@@ -8,7 +8,7 @@ packages_for() {
     build)
         echo make gcc libc6-dev binutils pkgconf libxml2-dev libxslt1-dev libexpat1-dev librsvg2-dev \
             libglib2.0-dev libcairo2-dev libgraphviz-dev zlib1g-dev libjansson-dev fonts-dejavu-core
-        echo libmicrohttpd-dev duktape-dev libzip-dev
+        echo libmicrohttpd-dev duktape-dev libzip-dev dpkg-dev
         ;;
     test)
         echo libcmocka-dev locales python3 python3-pytest python3-pytest-xdist python3-pil \
@@ -17,6 +17,7 @@ packages_for() {
         echo graphviz
         echo python3-lxml python3-cssselect # for Inkscape's extensions
         echo ninja-build
+        echo groff-base zsh
         echo openmpi-bin libopenmpi-dev
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev libsundials-dev shellcheck python3 flake8 mypy python3-selenium ;;

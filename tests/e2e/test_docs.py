@@ -58,7 +58,7 @@ def environment(tmp_path_factory):
     prefix, build = tmp_path_factory.mktemp("prefix"), BINARY.parent
     variables = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
     subprocess.run([need("make"), "install", f"BUILD={build}", f"PREFIX={prefix}", "DESTDIR=",
-                    "-o", build / "rube", "-o", build / "librube.a"],
+                    *(f"-o{build / name}" for name in ("rube", "librube.a", "librube.so"))],
                    cwd=ROOT, env=variables, check=True)
     return variables | {"PATH": f"{prefix}/bin:{variables['PATH']}",
                         "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
