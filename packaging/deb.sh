@@ -55,8 +55,8 @@ Description: simulation models that animate their drawings
  and animates SVG drawings and X3D scenes with them.
  .
  This package has the command, the C library and its header, the schemas,
- example models and the manual. "rube serve" needs libmicrohttpd12, MP4 video
- needs ffmpeg, --native needs a C compiler, and studies on several machines
+ example models and the manual. "rube serve" needs libmicrohttpd12, GIF and MP4
+ need ffmpeg, --native needs a C compiler, and studies on several machines
  need openmpi-bin.
 END
 }
