@@ -141,11 +141,15 @@ struct root_name markup_root(struct arena *arena, struct bytes bytes)
     return sniffer.root;
 }
 
+bool markup_is_version_of(const char *uri, const char *ours)
+{
+    return strncmp(uri, ours, (size_t)(strrchr(ours, ':') - ours)) == 0;
+}
+
 bool markup_check_version(const char *path, const char *uri, const char *ours,
                           rube_diagnostics *diag)
 {
-    size_t stem = (size_t)(strrchr(ours, ':') - ours);
-    if (same(uri, ours) || strncmp(uri, ours, stem) != 0)
+    if (same(uri, ours) || !markup_is_version_of(uri, ours))
         return true;
     return diag_error(diag, origin_of_file(path),
                       "the file is in the format '%s', and rube %s reads only '%s'", uri,

@@ -32,7 +32,9 @@ struct root_name {
 /* The root of a document, of which the beginning is enough. Both are "" if there is none. */
 struct root_name markup_root(struct arena *arena, struct bytes bytes);
 
-/* Refuses a namespace that differs from ours only in its version, naming both. */
+/* Whether a namespace is ours, or differs from it only in its version. */
+bool markup_is_version_of(const char *uri, const char *ours);
+/* Refuses one that does differ so, naming both. */
 bool markup_check_version(const char *path, const char *uri, const char *ours,
                           rube_diagnostics *diag);
 

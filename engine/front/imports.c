@@ -70,7 +70,9 @@ static xmlNode *read_library(struct importer *importer, const char *path, struct
     xmlNode *library = doc ? model_within(doc) : NULL;
     if (doc && !library)
         diag_error(importer->diag, wanted_by, "'%s' holds no <mxl> to import", path);
-    return library && importer->admit(importer->arena, library, importer->diag) ? library : NULL;
+    bool is_sound = library && model_check_version(path, library, importer->diag) &&
+                    importer->admit(importer->arena, library, importer->diag);
+    return is_sound ? library : NULL;
 }
 
 static bool is_exported(const xmlNode *element)

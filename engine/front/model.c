@@ -81,9 +81,14 @@ xmlNode *model_within(xmlDoc *doc)
     xmlNode *root = xmlDocGetRootElement(doc);
     for (xmlNode *element = root; element; element = xml_next(element, root))
         if (xml_is(element, "mxl") && element->ns &&
-            xmlStrEqual(element->ns->href, BAD_CAST MXL_NAMESPACE))
+            markup_is_version_of((const char *)element->ns->href, MXL_NAMESPACE))
             return element;
     return NULL;
+}
+
+bool model_check_version(const char *path, const xmlNode *mxl, rube_diagnostics *diag)
+{
+    return markup_check_version(path, (const char *)mxl->ns->href, MXL_NAMESPACE, diag);
 }
 
 static bool refuse_document(struct arena *arena, const struct model *model, rube_diagnostics *diag)
@@ -91,8 +96,6 @@ static bool refuse_document(struct arena *arena, const struct model *model, rube
     const xmlNode *root = xmlDocGetRootElement(model->doc);
     struct origin origin = xml_origin(arena, root);
     const char *uri = root->ns ? (const char *)root->ns->href : "";
-    if (!markup_check_version(model->path, uri, MXL_NAMESPACE, diag))
-        return false;
     if (xml_is(root, "mxl"))
         return diag_error(diag, origin,
                           "the namespace of <mxl> must be '" MXL_NAMESPACE "', not '%s'", uri);
@@ -189,7 +192,7 @@ static bool complete(struct arena *arena, struct model *model, xmlDoc *doc,
     model->mxl = model_within(model->doc);
     if (!model->mxl)
         return refuse_document(arena, model, diag);
-    if (!admit(arena, model->mxl, diag) ||
+    if (!model_check_version(model->path, model->mxl, diag) || !admit(arena, model->mxl, diag) ||
         !resolve_imports(arena, model->path, model->mxl, admit, diag) ||
         !resolve_references(referrer, model->path, model->mxl))
         return false;

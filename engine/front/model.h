@@ -41,7 +41,10 @@ bool model_read(struct arena *arena, struct model *model, const char *path, stru
 bool model_take(struct arena *arena, struct model *model, xmlDoc *doc,
                 const struct model_options *options, rube_diagnostics *diag);
 
-/* The <mxl> element that is a document's root or that a drawing carries, or NULL. */
+/* The <mxl> element, of any version, that is a document's root or that a drawing carries; or NULL.
+ */
 xmlNode *model_within(xmlDoc *doc);
+/* Refuses such an element unless its version is ours. */
+bool model_check_version(const char *path, const xmlNode *mxl, rube_diagnostics *diag);
 
 #endif

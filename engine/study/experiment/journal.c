@@ -95,11 +95,19 @@ static bool same_field(const char *found, const char *heading, size_t field)
     return memcmp(found + HASHES + field * FIELD, heading + HASHES + field * FIELD, FIELD) == 0;
 }
 
+static bool check_version(const char *found, struct origin origin, rube_diagnostics *diag)
+{
+    int length = (int)(strlen(MAGIC) + strspn(found + strlen(MAGIC), "0123456789"));
+    return strncmp(found, MAGIC VERSION " ", HASHES + 1) == 0 ||
+           diag_call_error(diag, origin,
+                           "the journal is in the format '%.*s' of a newer rube, and rube %s reads "
+                           "only '" MAGIC VERSION "'; name another file with --journal",
+                           length, found, RUBE_VERSION);
+}
+
 /* Why a file cannot be resumed as the journal with that heading, or NULL. */
 static const char *mismatch(const char *found, const char *heading)
 {
-    if (strncmp(found, MAGIC VERSION " ", HASHES + 1) != 0)
-        return "was written by a newer rube";
     if (!same_field(found, heading, 0))
         return "is of a study with other parameters, inputs, times or seed";
     return same_field(found, heading, 1) || same_field(found, heading, 2)
@@ -139,6 +147,8 @@ static bool take_over(struct journal *journal, const char *heading, bool resumes
             0)
         return diag_call_error(diag, origin,
                                "this is no journal; name another file with --journal");
+    if (length > HASHES && !check_version(found, origin, diag))
+        return false;
     if (journal->size <= HEADING) {
         if (resumes && journal->size < HEADING)
             diag_warning(diag, origin,
