@@ -32,3 +32,15 @@ def tool(name, *arguments, folder, **options):
                           stdin=subprocess.DEVNULL, timeout=120, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def link_with_library(source, folder):
+    """Build a C program, and return its path. Our library needs the libraries of the command."""
+    needed = tool("readelf", "-d", BINARY, folder=folder, text=True)
+    libraries = [f"-l:{line.split('[')[1].rstrip(']')}" for line in needed.splitlines()
+                 if "NEEDED" in line and "san.so" not in line]
+    program = folder / Path(source).stem
+    tool("cc", "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
+         *os.environ.get("RUBE_CFLAGS", "").split(), f"-I{ROOT}/include", source,
+         BINARY.parent / "librube.a", *libraries, "-o", program, folder=folder)
+    return program

@@ -1,13 +1,12 @@
 """A model's code as C, with --native and as a program. The interpreter is the oracle."""
 
 import json
-import os
 import random
 import subprocess
 
 import pytest
 
-from support import BINARY, ROOT, need
+from support import ROOT, link_with_library, need
 
 MODELS = sorted(path for path in (ROOT / "models").rglob("*.mxl") if "out" not in path.parts)
 COUNTER = """<param name="n" value="3"/><var name="x"/>
@@ -163,17 +162,8 @@ def test_without_a_compiler_the_code_is_interpreted(rube, cache, monkeypatch, co
 
 
 def build_and_run(rube, *arguments):
-    """The libraries that ours needs are those of the command."""
-    needed = subprocess.run([need("readelf"), "-d", BINARY], capture_output=True, text=True,
-                            check=True).stdout
-    libraries = [f"-l:{line.split('[')[1].rstrip(']')}" for line in needed.splitlines()
-                 if "NEEDED" in line and "san.so" not in line]
-    subprocess.run(["cc", "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
-                    *os.environ.get("RUBE_CFLAGS", "").split(), f"-I{ROOT}/include", "m.c",
-                    BINARY.parent / "librube.a", *libraries, "-o", "m"],
-                   cwd=rube.folder, check=True)
-    return subprocess.run([rube.folder / "m", *arguments], capture_output=True, text=True,
-                          check=True)
+    return subprocess.run([link_with_library("m.c", rube.folder), *arguments], capture_output=True,
+                          text=True, check=True)
 
 
 def test_the_c_is_a_program_that_gives_the_same(rube):
