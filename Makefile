@@ -4,6 +4,7 @@
 # make test-sanitized      runs them under ASan and UBSan
 # make setup-coverage coverage  runs the tests, and counts the lines that they reach
 # make test-threads        runs studies under ThreadSanitizer
+# make setup-fuzz fuzz     feeds the parsers with libFuzzer; FUZZ=csv picks one, for FUZZ_SECONDS
 # make conformance         runs the public SCXML, PNML and XMILE suites, if they are in SHARED
 # make interop             tries FMUs with FMPy and OpenModelica, from conda-forge
 # make setup-lint lint     checks the sources; `make format` lays out the C
@@ -74,7 +75,7 @@ all: $(BUILD)/rube $(BUILD)/librube.so
 # ---- Set-up --------------------------------------------------------------------------------------
 
 # All that is asked for is installed in one step, and whatever needs a tool waits for it.
-SETUPS := setup setup-test setup-lint setup-bench setup-coverage
+SETUPS := setup setup-test setup-lint setup-bench setup-coverage setup-fuzz
 ASKED  := $(filter $(SETUPS),$(MAKECMDGOALS))
 READY  := $(if $(ASKED),packages)
 
@@ -271,6 +272,41 @@ test-threads: $(THREADS)/rube $(THREADS)/test_study
 	RUBE=$(abspath $<) $(PYTHON) -m pytest -q -n $(JOBS) -k 'threads or ctrl_c' \
 	    tests/e2e/test_threads.py tests/e2e/test_experiments.py
 
+# ---- Fuzzing -------------------------------------------------------------------------------------
+
+.PHONY: fuzz
+
+FUZZ         ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 60
+FUZZ_CC      ?= clang
+
+# Only what the targets feed is compiled anew. What that calls in turn is linked as it is.
+FUZZING := $(BUILD)/fuzz
+PARSERS := $(filter $(addprefix engine/,base/% expr/% dxl/% kernel/build/% front/csv% front/decode.c \
+    front/gltf/% front/gpss/% front/exchange/xmile/equation.c scene/svg_geometry.c \
+    study/recording_reader.c study/playback.c ext/javascript/scanner.c),$(LIBRARY_SOURCES))
+FUZZED  := $(patsubst %.c,$(FUZZING)/%.o,$(PARSERS) tests/fuzz/harness.c tests/fuzz/words.c)
+
+# Clang, unlike GCC, objects to NULL + 0, which is where a loop over an empty list ends.
+FUZZ_CFLAGS = -std=c11 -O1 -g1 $(SANITIZERS) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link
+
+$(FUZZING)/%.o: %.c | $(READY)
+	@mkdir -p $(@D)
+	@echo "  CC  $@"
+	@$(FUZZ_CC) $(ALL_CPPFLAGS) $(FUZZ_CFLAGS) -MMD -MP -c $< -o $@
+
+# Each allocation gets a chunk of its own, so that ASan sees where it ends.
+$(FUZZING)/engine/base/arena.o: ALL_CPPFLAGS += -DLARGE=1
+
+$(FUZZING)/library.a: $(FUZZED) $(filter-out $(PARSERS:%.c=$(BUILD)/%.o),$(LIBRARY_OBJECTS))
+	@$(RM) $@ && $(AR) rcs $@ $^
+
+$(FUZZING)/fuzz_%: $(FUZZING)/tests/fuzz/fuzz_%.o $(FUZZING)/library.a
+	@$(FUZZ_CC) $(SANITIZERS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBS) -o $@
+
+fuzz: $(FUZZ:%=$(FUZZING)/fuzz_%) $(BUILD)/rube
+	$(PYTHON) tests/fuzz/fuzz.py $(BUILD)/rube $(FUZZING) $(FUZZ_SECONDS) $(FUZZ)
+
 # ---- Lint ----------------------------------------------------------------------------------------
 
 .PHONY: lint lint-format lint-layers lint-tidy lint-shell lint-python lint-javascript format
@@ -353,3 +389,4 @@ bench: bench-programs $(BUILD)/rube
 
 -include $(sort $(LIBRARY_OBJECTS:.o=.d) $(FMU_OBJECTS:.o=.d)) $(CLI_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(UNIT_SUPPORT:.o=.d)
 -include $(BUILD)/tests/bench/stopwatch.d $(THREADS_OBJECTS:.o=.d) $(THREADS)/tests/unit/test_study.d
+-include $(FUZZED:.o=.d) $(FUZZ:%=$(FUZZING)/tests/fuzz/fuzz_%.d)

@@ -9,7 +9,10 @@
 #include <string.h>
 
 /* Small allocations share chunks. A large one has a chunk of its own, so that it can grow. */
-enum { LARGE = 2048, FIRST_CHUNK = 4096, LAST_CHUNK = 256 * 1024 };
+#ifndef LARGE
+#define LARGE 2048
+#endif
+enum { FIRST_CHUNK = 4096, LAST_CHUNK = 256 * 1024 };
 
 struct chunk {
     struct chunk *next, **link; /* link is what points at this chunk */
