@@ -34,10 +34,10 @@ const struct command animate_command = {
     "animate",
     "MODEL RUN.rec -o FILE",
     2,
-    WRITES_FILES | TAKES(OPTION_AS) | TAKES(OPTION_SCENE) | TAKES(OPTION_THEME) |
-        TAKES(OPTION_WATCH) | TAKES(OPTION_SAMPLE) | TAKES(OPTION_AT) | TAKES(OPTION_FROM) |
-        TAKES(OPTION_TO) | TAKES(OPTION_DURATION) | TAKES(OPTION_LOOP) | TAKES(OPTION_BUDGET) |
-        TAKES(OPTION_FPS) | TAKES(OPTION_WIDTH),
+    WRITES_FILES | TAKES(OPTION_AS) | TAKES(OPTION_ALLOW_FILES) | TAKES(OPTION_SCENE) |
+        TAKES(OPTION_THEME) | TAKES(OPTION_WATCH) | TAKES(OPTION_SAMPLE) | TAKES(OPTION_AT) |
+        TAKES(OPTION_FROM) | TAKES(OPTION_TO) | TAKES(OPTION_DURATION) | TAKES(OPTION_LOOP) |
+        TAKES(OPTION_BUDGET) | TAKES(OPTION_FPS) | TAKES(OPTION_WIDTH),
     "export a recorded run, without running it again",
     "Writes what 'rube run' would have written for the run in RUN.rec. The scene and its\n"
     "expressions may have changed since.\n",

@@ -343,7 +343,7 @@ static const struct option options[OPTION_COUNT] = {
     [OPTION_INTEGER_CLOCK] = {"--integer-clock", NULL, "run GPSS with the whole numbers of GPSS/PC",
                               false, apply_integer_clock},
     [OPTION_ALLOW_FILES] = {"--allow-files", "DIR",
-                            "let GPSS use files below DIR, as well as the model's folder", false,
+                            "let a model use data below DIR, as well as its own folder", false,
                             apply_allow_files},
     [OPTION_ALLOW_NATIVE] = {"--allow-native", NULL,
                              "load the model's FMUs, whose code you must trust", false,

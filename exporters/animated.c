@@ -27,6 +27,7 @@ static struct animation *plan(const rube_export *output, struct playback *playba
                                         .outline = &playback->build->outline,
                                         .drawing = staging.drawing,
                                         .drawing_path = staging.path,
+                                        .model_path = output->model->path,
                                         .scene = staging.scene,
                                         .theme = output->theme,
                                         .leaves_links = output->settles_links,

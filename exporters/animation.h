@@ -17,6 +17,7 @@ struct animation_request {
      * it. If it is NULL the outline is laid out automatically. */
     xmlDoc *drawing;
     const char *drawing_path; /* for messages, and to find linked images */
+    const char *model_path;   /* to find sounds where there is no drawing */
     const xmlNode *scene;     /* the model's valid <scene> element for this drawing, or NULL */
     const char *theme;        /* for an automatic diagram, in place of the scene's; or NULL */
     bool leaves_links;        /* to the caller, in place of embedding what they lead to */

@@ -16,7 +16,7 @@ packages_for() {
             xsltproc libxml2-utils librsvg2-bin inkscape libsundials-dev ffmpeg blender python3-numpy
         echo graphviz
         echo python3-lxml python3-cssselect # for Inkscape's extensions
-        echo ninja-build
+        echo ninja-build strace
         echo groff-base zsh
         echo openmpi-bin libopenmpi-dev
         ;;

@@ -6,6 +6,7 @@
 #include "front/pass/pass.h"
 #include "front/tidy.h"
 #include "scene/recognition/recognise.h"
+#include "study/model_files.h"
 
 struct reading {
     const char *path;
@@ -32,12 +33,9 @@ static void read_model(void *object, void *context)
 
 static struct model_options model_options_of(const rube_options *options)
 {
-    struct model_options wanted = {.formalism = options_or_defaults(options)->formalism,
-                                   .recognise = recognise_model};
-    vec_each (const struct setting, setting, &options_or_defaults(options)->variant.settings)
-        if (same(setting->path, "gpss:files"))
-            wanted.allowed_folder = setting->value;
-    return wanted;
+    options = options_or_defaults(options);
+    return (struct model_options){allowed_folder(&options->variant), options->formalism,
+                                  recognise_model};
 }
 
 rube_model *rube_model_read(const char *path, rube_diagnostics *diagnostics)

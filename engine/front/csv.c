@@ -155,6 +155,12 @@ static bool at_fence(const struct scanner *scanner)
 
 /* ---- The header ----------------------------------------------------------------------------- */
 
+/* What tells the header from a title. */
+struct signs {
+    const char *const *required;
+    struct known_columns known; /* if it has a function, one such name counts as required */
+};
+
 /* A line taken as the header, with one separator. */
 struct candidate {
     struct scanner after;
@@ -175,17 +181,20 @@ static bool has_field(const struct record *record, const char *name)
     return find_field(record->fields.items, record->fields.count, name) != NO_INDEX;
 }
 
-static struct candidate try_header(struct scanner line, char separator, const char *const *required)
+static struct candidate try_header(struct scanner line, char separator, struct signs signs)
 {
     struct candidate candidate = {.after = line};
     candidate.after.separator = separator;
     if (at_comment(&line)) /* as NumPy writes a header */
         advance(&candidate.after);
     scan_record(&candidate.after, &candidate.record);
-    vec_each (const struct csv_field, field, &candidate.record.fields)
+    vec_each (const struct csv_field, field, &candidate.record.fields) {
         candidate.named += *field->text != '\0';
-    for (; *required; required++)
-        candidate.found += has_field(&candidate.record, *required);
+        if (signs.known.has && !candidate.found)
+            candidate.found = signs.known.has(signs.known.context, field->text);
+    }
+    for (const char *const *name = signs.required; *name; name++)
+        candidate.found += has_field(&candidate.record, *name);
     return candidate;
 }
 
@@ -211,16 +220,16 @@ static const char *take_separators(struct scanner *scanner)
 }
 
 /* The first line with all the required names, or else the one that comes nearest. */
-static struct candidate find_header(struct scanner line, const char *const *required)
+static struct candidate find_header(struct scanner line, struct signs signs)
 {
-    size_t wanted = 0;
-    while (required[wanted])
+    size_t wanted = signs.known.has != NULL;
+    for (const char *const *name = signs.required; *name; name++)
         wanted++;
     const char *separators = take_separators(&line);
     struct candidate best = {0};
     for (; *line.at && line.origin.line <= MOST_TITLE_LINES + 1; skip_line(&line)) {
         for (const char *separator = separators; *separator; separator++) {
-            struct candidate candidate = try_header(line, *separator, required);
+            struct candidate candidate = try_header(line, *separator, signs);
             if (is_better(&candidate, &best))
                 best = candidate;
         }
@@ -355,8 +364,8 @@ static void read_rows(struct scanner *scanner, index_vec columns, struct csv *cs
     }
 }
 
-bool csv_parse(struct arena *arena, const char *path, struct bytes bytes,
-               const char *const *required, struct csv *csv, rube_diagnostics *diag)
+static bool parse(struct arena *arena, const char *path, struct bytes bytes, struct signs signs,
+                  struct csv *csv, rube_diagnostics *diag)
 {
     *csv = (struct csv){0};
     size_t errors = diag_errors(diag);
@@ -364,18 +373,30 @@ bool csv_parse(struct arena *arena, const char *path, struct bytes bytes,
     if (!text)
         return false;
     struct origin start = {.file = arena_strdup(arena, path), .line = 1, .column = 1};
-    struct candidate header = find_header((struct scanner){arena, text, start, ','}, required);
+    struct candidate header = find_header((struct scanner){arena, text, start, ','}, signs);
     index_vec columns = named_columns(arena, &header.record);
     if (!columns.count)
         return diag_error(diag, origin_of_file(path),
                           "the file holds no table; it needs a header row that names the columns");
-    if (!check_header(arena, &header.record, required, diag))
+    if (!check_header(arena, &header.record, signs.required, diag))
         return false;
     csv->column_count = columns.count;
     csv->header = row_of(arena, &header.record, columns);
     read_rows(&header.after, columns, csv, diag);
     csv_survey_numbers(csv, header.after.separator);
     return diag_errors(diag) == errors;
+}
+
+bool csv_parse(struct arena *arena, const char *path, struct bytes bytes,
+               const char *const *required, struct csv *csv, rube_diagnostics *diag)
+{
+    return parse(arena, path, bytes, (struct signs){.required = required}, csv, diag);
+}
+
+bool csv_parse_known(struct arena *arena, const char *path, struct bytes bytes,
+                     struct known_columns known, struct csv *csv, rube_diagnostics *diag)
+{
+    return parse(arena, path, bytes, (struct signs){(const char *const[]){NULL}, known}, csv, diag);
 }
 
 uint32_t csv_column(const struct csv *csv, const char *name)

@@ -27,6 +27,16 @@ struct csv {
 bool csv_parse(struct arena *arena, const char *path, struct bytes bytes,
                const char *const *required, struct csv *csv, rube_diagnostics *diag);
 
+/* For a table that needs no column in particular, but has some of those that its reader knows. */
+struct known_columns {
+    bool (*has)(const void *context, const char *name);
+    const void *context;
+};
+
+/* The header is the first row that has a known name, or else the first of the widest. */
+bool csv_parse_known(struct arena *arena, const char *path, struct bytes bytes,
+                     struct known_columns known, struct csv *csv, rube_diagnostics *diag);
+
 /* The column of that name, ignoring case; NO_INDEX if there is none. */
 uint32_t csv_column(const struct csv *csv, const char *name);
 

@@ -69,14 +69,15 @@ static void add_row(struct series_text *series, const struct csv *csv, const str
         add_string_literal(&series->values, what->text);
 }
 
-static void embed(struct arena *arena, xmlNode *element, const char *path, rube_diagnostics *diag)
+static void embed(struct arena *arena, xmlNode *element, struct reach reach, rube_diagnostics *diag)
 {
+    const char *path = path_beside(arena, reach.model, xml_get(element, "href"));
     struct origin origin = xml_origin(arena, element);
     const char *time_name = xml_get(element, "time"), *value_name = xml_get(element, "column");
     const char *required[] = {time_name ? time_name : "time", value_name, NULL};
     struct bytes bytes;
     struct csv csv;
-    if (!file_read(arena, path, origin_of_part(origin, "href"), &bytes, diag) ||
+    if (!reach_read(arena, reach, path, origin_of_part(origin, "href"), &bytes, diag) ||
         !csv_parse(arena, path, bytes, required, &csv, diag))
         return;
     uint32_t time = csv_column(&csv, required[0]);
@@ -96,9 +97,16 @@ static void embed(struct arena *arena, xmlNode *element, const char *path, rube_
     xml_set(arena, element, "values", text_string(&series.values));
 }
 
-void embed_csv(struct arena *arena, xmlNode *element, const char *path, rube_diagnostics *diag)
+void embed_data(struct arena *arena, xmlNode *root, struct reach reach, rube_diagnostics *diag)
 {
-    struct arena *scratch = arena_child(arena);
-    embed(scratch, element, path, diag);
-    arena_free(scratch);
+    for (xmlNode *element = root; element; element = xml_next(element, root)) {
+        if (!xml_is(element, "csv") || xml_get(element, "values"))
+            continue;
+        struct arena *scratch = arena_child(arena);
+        if (xml_get(element, "href"))
+            embed(scratch, element, reach, diag);
+        else
+            diag_error(diag, xml_origin(scratch, element), "<csv> needs the attribute 'href'");
+        arena_free(scratch);
+    }
 }

@@ -3,10 +3,12 @@
 #define RUBE_FRONT_DATA_H
 
 #include "base/text.h"
+#include "front/reach.h"
 #include "front/xml.h"
 
-/* Gives a valid <csv> element its `times` and `values` from the file at `path`. */
-void embed_csv(struct arena *arena, xmlNode *element, const char *path, rube_diagnostics *diag);
+/* Gives each valid <csv> in and below `root` that lacks them its `times` and `values`. Its href
+ * starts from the file `reach.model`. */
+void embed_data(struct arena *arena, xmlNode *root, struct reach reach, rube_diagnostics *diag);
 
 /* Appends a text as code would write it. */
 void add_string_literal(struct text *list, const char *text);

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/resources.h"
 #include "base/text.h"
+#include "front/data.h"
 #include "front/links.h"
 #include "front/model.h"
 #include "front/xml_parse.h"
@@ -16,6 +17,7 @@ struct importer {
     struct arena *arena;
     rube_diagnostics *diag;
     admit_function *admit;
+    const char *allowed_folder;
     string_vec taken; /* the paths of all that has been imported */
     string_vec trail; /* the model's path, and then those in hand, each importing the next */
 };
@@ -121,9 +123,13 @@ static void resolve(struct importer *importer, xmlNode *import, const char *path
         if (!library)
             return;
         resolve_all(importer, path, library);
-        xml_each_child (part, library)
-            if (is_exported(part))
-                copy_before(importer->arena, import, part);
+        struct reach reach = {path, importer->allowed_folder};
+        xml_each_child (part, library) {
+            if (!is_exported(part))
+                continue;
+            embed_data(importer->arena, part, reach, importer->diag);
+            copy_before(importer->arena, import, part);
+        }
     }
 }
 
@@ -144,12 +150,13 @@ static void resolve_all(struct importer *importer, const char *path, xmlNode *mx
     importer->trail.count--;
 }
 
-bool resolve_imports(struct arena *arena, const char *path, xmlNode *mxl, admit_function *admit,
+bool resolve_imports(struct arena *arena, struct reach reach, xmlNode *mxl, admit_function *admit,
                      rube_diagnostics *diag)
 {
     size_t errors = diag_errors(diag);
-    struct importer importer = {arena_child(arena), diag, .admit = admit};
-    resolve_all(&importer, path, mxl);
+    struct importer importer = {arena_child(arena), diag, .admit = admit,
+                                .allowed_folder = reach.allowed};
+    resolve_all(&importer, reach.model, mxl);
     arena_free(importer.arena);
     return diag_errors(diag) == errors;
 }

@@ -1,11 +1,8 @@
-#define _XOPEN_SOURCE 700 /* NOLINT: for realpath */
-
 #include "front/links.h"
 
-#include "base/file.h"
 #include "base/text.h"
+#include "front/reach.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 bool is_same_file(const char *a, const char *b)
@@ -18,11 +15,8 @@ bool is_same_file(const char *a, const char *b)
 /* Absolute, and ending in a slash; or NULL. */
 static const char *folder_of(struct arena *arena, const char *file)
 {
-    char *folder = realpath(path_beside(arena, file, "."), NULL);
-    if (!folder)
-        return NULL;
-    arena_defer(arena, free, folder);
-    return arena_format(arena, "%s%s", folder, same(folder, "/") ? "" : "/");
+    const char *folder = true_path(arena, path_beside(arena, file, "."));
+    return folder ? arena_format(arena, "%s%s", folder, same(folder, "/") ? "" : "/") : NULL;
 }
 
 const char *link_from(struct arena *arena, const char *from, const char *target)

@@ -114,11 +114,12 @@ static xmlNode *mark_scene(struct arena *arena, const xmlNode *mxl, const xmlNod
 
 xmlDoc *merge_documents(struct arena *arena, xmlDoc *drawing, xmlDoc *model, rube_diagnostics *diag)
 {
-    xsltTransformContext *transform = xslt_prepare(arena, "xslt/merge/merge.xsl", drawing, diag);
-    if (!transform)
-        return NULL;
-    xslt_pass_document(arena, transform, "model", model);
-    xmlDoc *merged = xslt_apply(arena, transform, diag);
+    struct arena *scratch = arena_child(arena);
+    xsltTransformContext *transform = xslt_prepare(scratch, "xslt/merge/merge.xsl", drawing, diag);
+    if (transform)
+        xslt_pass_document(scratch, transform, "model", model);
+    xmlDoc *merged = transform ? xslt_apply(arena, transform, diag) : NULL;
+    arena_free(scratch);
     if (merged && !merged->URL)
         merged->URL = xmlStrdup(drawing->URL);
     return merged;

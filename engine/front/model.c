@@ -165,12 +165,6 @@ static void take_stock(struct arena *arena, struct model *model, rube_diagnostic
             vec_push(arena, &model->files, path);
         if (xml_is(element, "fmu"))
             embed_fmu_interface(arena, element, path, diag);
-        if (!xml_is(element, "csv") || xml_get(element, "values"))
-            continue;
-        if (path)
-            embed_csv(arena, element, path, diag);
-        else
-            diag_error(diag, xml_origin(arena, element), "<csv> needs the attribute 'href'");
     }
 }
 
@@ -182,8 +176,9 @@ static bool admit(struct arena *arena, xmlNode *mxl, rube_diagnostics *diag)
 
 /* Brings into a document all that its model needs. It is NULL if reading it has failed. */
 static bool complete(struct arena *arena, struct model *model, xmlDoc *doc,
-                     struct referrer *referrer)
+                     const char *allowed_folder, struct referrer *referrer)
 {
+    struct reach reach = {model->path, allowed_folder};
     rube_diagnostics *diag = referrer->diag;
     size_t errors = diag_errors(diag);
     model->doc = doc;
@@ -193,11 +188,12 @@ static bool complete(struct arena *arena, struct model *model, xmlDoc *doc,
     if (!model->mxl)
         return refuse_document(arena, model, diag);
     if (!model_check_version(model->path, model->mxl, diag) || !admit(arena, model->mxl, diag) ||
-        !resolve_imports(arena, model->path, model->mxl, admit, diag) ||
+        !resolve_imports(arena, reach, model->mxl, admit, diag) ||
         !resolve_references(referrer, model->path, model->mxl))
         return false;
     check_components(arena, model->mxl, diag);
     take_stock(arena, model, diag);
+    embed_data(arena, model->mxl, reach, diag);
     return diag_errors(diag) == errors;
 }
 
@@ -261,7 +257,7 @@ static xmlNode *read_referenced(void *context, const char *path, struct origin w
         return NULL;
     }
     xmlDoc *doc = read_document(arena, &model, bytes, &assembly->options, diag);
-    if (!complete(arena, &model, doc, &assembly->referrer))
+    if (!complete(arena, &model, doc, assembly->options.allowed_folder, &assembly->referrer))
         return NULL;
     vec_each (const char *const, file, &model.files)
         vec_push(arena, &assembly->files, *file);
@@ -284,7 +280,7 @@ bool model_take(struct arena *arena, struct model *model, xmlDoc *doc,
     struct assembly assembly = {{arena_child(arena), diag, read_referenced, .context = &assembly},
                                 .options = *options};
     assembly.options.formalism = NULL;
-    bool is_complete = complete(arena, model, doc, &assembly.referrer);
+    bool is_complete = complete(arena, model, doc, options->allowed_folder, &assembly.referrer);
     list_files_once(arena, model, &assembly.files);
     arena_free(assembly.referrer.arena);
     return is_complete && lower_model(arena, model->doc, &model->dxl, diag);

@@ -3,6 +3,7 @@
 #include "front/fmu/interface.h"
 #include "front/imports.h"
 #include "front/links.h"
+#include "front/reach.h"
 
 static size_t line_breaks_before(const xmlNode *node)
 {
@@ -74,24 +75,38 @@ void indent_markup(struct arena *arena, xmlNode *root)
             indent_children(arena, element);
 }
 
-xmlDoc *extract_model(struct arena *arena, const struct model *model)
+/* A <csv> keeps its data, in place of its link, if a model at `home` may not read the file. */
+static void part_with_data(struct arena *arena, xmlNode *csv, const char *path, const char *home)
+{
+    const char *file = true_path(arena, path_beside(arena, path, xml_get(csv, "href")));
+    if (file && reach_holds(arena, (struct reach){home, NULL}, file)) {
+        xml_unset(csv, "times");
+        xml_unset(csv, "values");
+    } else {
+        xml_unset(csv, "href");
+    }
+}
+
+static xmlDoc *extract_for(struct arena *arena, const struct model *model, const char *home)
 {
     xmlDoc *doc = xml_extract(arena, model->mxl);
     xmlNode *root = xmlDocGetRootElement(doc);
     /* A drawing carries its data along, and may have lost the files. */
     bool stands_alone = model->mxl == xmlDocGetRootElement(model->doc);
-    for (xmlNode *element = root; stands_alone && element; element = xml_next(element, root)) {
-        if (xml_is(element, "csv") && xml_get(element, "href")) {
-            xml_unset(element, "times");
-            xml_unset(element, "values");
-        }
-    }
+    for (xmlNode *element = root; stands_alone && element; element = xml_next(element, root))
+        if (xml_is(element, "csv") && xml_get(element, "href"))
+            part_with_data(arena, element, model->path, home);
     return doc;
+}
+
+xmlDoc *extract_model(struct arena *arena, const struct model *model)
+{
+    return extract_for(arena, model, model->path);
 }
 
 xmlDoc *tidy_model(struct arena *arena, const struct model *model, const char *out_path)
 {
-    xmlDoc *doc = extract_model(arena, model);
+    xmlDoc *doc = extract_for(arena, model, out_path ? out_path : model->path);
     xmlNode *root = xmlDocGetRootElement(doc);
     for (xmlNode *element = root; element; element = xml_next(element, root)) {
         xml_unset(element, "origin");

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "front/decode.h"
+#include "front/plain_locale.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parserInternals.h>
@@ -42,6 +43,7 @@ static void restore_handler(void *object)
 
 void xml_silence(struct arena *arena)
 {
+    use_plain_locale(arena);
     xmlInitParser();
     struct saved_handler *saved = arena_make(arena, struct saved_handler);
     *saved = (struct saved_handler){xmlStructuredError, xmlStructuredErrorContext};

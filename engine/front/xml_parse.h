@@ -20,7 +20,8 @@ xmlDoc *xml_parse_foreign(struct arena *arena, const char *path, struct bytes by
 /* The local name of a document's root, or "" if the bytes do not begin as XML. */
 const char *xml_root_name(struct arena *arena, struct bytes bytes);
 
-/* Keeps libxml2 from printing on this thread, until the arena is freed. */
+/* Keeps libxml2 from printing and from heeding the locale on this thread, until the arena is freed.
+ */
 void xml_silence(struct arena *arena);
 
 #endif

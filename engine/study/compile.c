@@ -1,5 +1,6 @@
 #include "study/compile.h"
 
+#include "base/text.h"
 #include "blocks/kinds.h"
 #include "dxl/load.h"
 #include "ext/cvode.h"
@@ -57,30 +58,35 @@ struct variant variant_copy(struct arena *arena, const struct variant *variant)
 struct build *compile_model(struct arena *arena, struct arena *scratch, const struct model *model,
                             const struct variant *variant, rube_diagnostics *diag)
 {
+    VEC(struct setting) settings = {0};
+    vec_each (const struct setting, setting, &variant->settings)
+        if (!same(setting->path, ALLOWED_FOLDER_SETTING))
+            vec_push(scratch, &settings, *setting);
     struct build_options *options = arena_make(scratch, struct build_options);
-    *options = (struct build_options){.kinds = all_kinds(scratch),
-                                      .languages = languages,
-                                      .integrators = integrators,
-                                      .integrator = variant->integrator,
-                                      .solver = variant->solver,
-                                      .rtol = variant->rtol,
-                                      .atol = variant->atol,
-                                      .settings = variant->settings.items,
-                                      .setting_count = variant->settings.count,
-                                      .watched = variant->watched.items,
-                                      .watched_count = variant->watched.count,
-                                      .callbacks = variant->callbacks.items,
-                                      .callback_count = variant->callbacks.count,
-                                      .files = model_files(arena, model->path),
-                                      .until = variant->until,
-                                      .warmup = variant->warmup,
-                                      .is_open = variant->is_open,
-                                      .steered = variant->steered.items,
-                                      .steered_count = variant->steered.count,
-                                      .steers_all = variant->steers_all,
-                                      .allows_native = variant->allows_native,
-                                      .is_inspected = variant->is_inspected,
-                                      .notes_formulas = variant->is_native || variant->routines};
+    *options =
+        (struct build_options){.kinds = all_kinds(scratch),
+                               .languages = languages,
+                               .integrators = integrators,
+                               .integrator = variant->integrator,
+                               .solver = variant->solver,
+                               .rtol = variant->rtol,
+                               .atol = variant->atol,
+                               .settings = settings.items,
+                               .setting_count = settings.count,
+                               .watched = variant->watched.items,
+                               .watched_count = variant->watched.count,
+                               .callbacks = variant->callbacks.items,
+                               .callback_count = variant->callbacks.count,
+                               .files = model_files(arena, model->path, allowed_folder(variant)),
+                               .until = variant->until,
+                               .warmup = variant->warmup,
+                               .is_open = variant->is_open,
+                               .steered = variant->steered.items,
+                               .steered_count = variant->steered.count,
+                               .steers_all = variant->steers_all,
+                               .allows_native = variant->allows_native,
+                               .is_inspected = variant->is_inspected,
+                               .notes_formulas = variant->is_native || variant->routines};
     const struct graph *graph = dxl_load(arena, scratch, model->path, model->dxl, diag);
     struct build *build = graph ? build_program(arena, scratch, graph, options, diag) : NULL;
     if (build)

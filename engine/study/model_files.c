@@ -1,32 +1,14 @@
-#define _XOPEN_SOURCE 700 /* NOLINT: for realpath, and the calls on descriptors */
+#define _XOPEN_SOURCE 700 /* NOLINT: for the calls on descriptors */
 #include "study/model_files.h"
 
 #include "base/text.h"
+#include "front/decode.h"
+#include "front/reach.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const off_t largest_file = 1 << 30;
-
-/* NULL, with errno set, if there is no such file. */
-static const char *true_path(struct arena *arena, const char *path)
-{
-    char found[PATH_MAX];
-    return arena_strdup(arena, realpath(path, found));
-}
-
-static bool is_below(struct arena *arena, const char *path, const char *folder)
-{
-    const char *top = folder ? true_path(arena, folder) : NULL;
-    if (!top)
-        return false;
-    size_t length = same(top, "/") ? 0 : strlen(top);
-    return strncmp(path, top, length) == 0 && path[length] == '/';
-}
 
 /* A file that is yet to be made is known by its folder. If it is a link that leads nowhere, storing
  * replaces the link itself. */
@@ -47,8 +29,7 @@ static const char *locate(const struct file_access *files, struct arena *arena, 
     if (!found)
         return strerror(errno);
     const char *model = true_path(arena, files->model);
-    if ((is_below(arena, found, path_beside(arena, files->model, ".")) ||
-         is_below(arena, found, files->allowed)) &&
+    if (reach_holds(arena, (struct reach){files->model, files->allowed}, found) &&
         !(model && same(found, model)))
         *path = found;
     return NULL;
@@ -56,22 +37,18 @@ static const char *locate(const struct file_access *files, struct arena *arena, 
 
 static const char *load(struct arena *arena, const char *path, struct bytes *bytes)
 {
-    struct stat status;
     *bytes = (struct bytes){0};
-    if (stat(path, &status) != 0)
+    if (access(path, F_OK) != 0)
         return errno == ENOENT ? NULL : strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return "it is not a plain file";
-    if (status.st_size > largest_file)
-        return "it is larger than 1 GiB";
-    char *data = arena_array(arena, (size_t)status.st_size + 1, char);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return strerror(errno);
-    *bytes = (struct bytes){data, fread(data, 1, (size_t)status.st_size, file)};
-    const char *fault = ferror(file) ? strerror(errno) : NULL;
-    fclose(file);
-    return fault;
+    const char *fault = read_plain_file(arena, path, MOST_MEGABYTES_OF_DATA, bytes);
+    if (fault)
+        return fault;
+    struct arena *scratch = arena_child(arena);
+    const char *text =
+        decode_text_as(arena, path, *bytes, code_page_guess(*bytes), diag_aside(scratch));
+    arena_free(scratch);
+    *bytes = (struct bytes){text, text ? strlen(text) : 0};
+    return text ? NULL : "it is not text; save it as plain text in UTF-8";
 }
 
 /* A new file beside `path`. Unlike mkstemp's, it has the permissions that the user's files get. */
@@ -115,7 +92,17 @@ static const char *store(struct arena *arena, const char *path, struct bytes byt
     return fault;
 }
 
-struct file_access model_files(struct arena *arena, const char *model)
+struct file_access model_files(struct arena *arena, const char *model, const char *allowed)
 {
-    return (struct file_access){locate, load, store, arena_strdup(arena, model), NULL};
+    return (struct file_access){locate, load, store, arena_strdup(arena, model),
+                                arena_strdup(arena, allowed)};
+}
+
+const char *allowed_folder(const struct variant *variant)
+{
+    const char *folder = NULL;
+    vec_each (const struct setting, setting, &variant->settings)
+        if (same(setting->path, ALLOWED_FOLDER_SETTING))
+            folder = setting->value;
+    return folder;
 }

@@ -3,6 +3,7 @@
 #include "exporters/layout/drafter.h"
 
 #include "base/text.h"
+#include "front/plain_locale.h"
 
 #define GAP_BELOW_PINNED 36.0
 #define LARGEST_CELL 65535.0 /* of Graphviz's tables */
@@ -341,6 +342,7 @@ static void end_graphviz(void *object)
 
 void begin_graphviz(struct drafter *drafter)
 {
+    use_plain_locale(drafter->scratch);
     drafter->printer = agseterrf(stay_silent);
     arena_defer(drafter->scratch, end_graphviz, drafter);
     if (!(drafter->context = gvContext()))

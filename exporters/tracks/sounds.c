@@ -70,7 +70,8 @@ void follow_sound(struct planner *planner, const xmlNode *node)
     sound.curve = xml_get(node, "on") ? follow_event(planner, node)
                                       : planner_follow(planner, node, "when", TYPE_BOOLEAN);
     const char *href = xml_get(node, "href"), *fault = NULL;
-    const char *base = planner->request->drawing ? planner->request->drawing_path : origin.file;
+    const char *base =
+        planner->request->drawing ? planner->request->drawing_path : planner->request->model_path;
     sound.url = href ? embed_file(planner->arena, base, href, &fault, planner->diag)
                      : beep(planner->arena, xml_number(node, "pitch", USUAL_PITCH));
     if (sound.url)

@@ -374,11 +374,12 @@ def test_what_text_cannot_carry_is_named(rube, beside, block, named):
 
 
 def test_converted_mxl_still_finds_its_data(rube):
-    save(rube, "time,v\n0,7\n", "data.csv")
-    rube.write('<fbm><csv id="c" href="data.csv" as="step"/></fbm><simulation end="1"/>')
     (rube.folder / "sub").mkdir()
-    rube("convert", "m.mxl", "-o", "sub/m.mxl")
-    assert '<csv id="c" href="../data.csv" as="step"/>' in (rube.folder / "sub/m.mxl").read_text()
+    save(rube, "time,v\n0,7\n", "sub/data.csv")
+    rube.write('<fbm><csv id="c" href="data.csv" as="step"/></fbm><simulation end="1"/>',
+               "sub/m.mxl")
+    rube("convert", "sub/m.mxl", "-o", "m.mxl")
+    assert '<csv id="c" href="sub/data.csv" as="step"/>' in (rube.folder / "m.mxl").read_text()
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -80,9 +80,6 @@ static const char *with_slashes(struct arena *arena, const char *name)
 
 static void split_lines(struct data_stream *stream, const char *text)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
     while (*text) {
         size_t length = strcspn(text, "\r\n");
         vec_push(stream->arena, &stream->lines, arena_strndup(stream->arena, text, length));
@@ -158,8 +155,6 @@ static int load_file(struct network *network, struct data_stream *stream)
     const struct kept_file *kept = kept_file(network, stream->path);
     struct bytes bytes = kept ? kept->bytes : (struct bytes){0};
     fault = kept ? NULL : files->load(stream->arena, stream->path, &bytes);
-    if (!fault && bytes.data && strlen(bytes.data) != bytes.size)
-        fault = "it is not a text of single bytes; save it as UTF-8";
     if (fault)
         return refuse_file(network, stream, OPEN_UNREADABLE, fault);
     if (bytes.data)

@@ -404,7 +404,6 @@ static void declare_network(struct build *build, struct block *block)
     plan->is_world = item_says(block->item, "dialect", "world");
     plan->whole_clock = clock ? same(clock, "integer") : item_says(block->item, "clock", "integer");
     plan->files = build->options->files;
-    plan->files.allowed = arena_strdup(build->arena, build_option(build, "gpss:files"));
     const char *href = item_text(block->item, "href");
     plan->source = arena_strdup(build->arena, href ? href : "");
     plan->slot = build_attachment(build, block->id);

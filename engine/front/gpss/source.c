@@ -1,5 +1,3 @@
-#define _XOPEN_SOURCE 700 /* NOLINT: for realpath */
-
 #include "front/gpss/source.h"
 
 #include "base/text.h"
@@ -8,9 +6,6 @@
 #include "front/gpss/rtf.h"
 
 #include <dirent.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 /* ---- Recognising ---------------------------------------------------------------------------- */
 
@@ -111,24 +106,10 @@ const char *gpss_decode(struct arena *arena, const char *path, struct bytes byte
 
 /* ---- Other files ---------------------------------------------------------------------------- */
 
-/* NULL, with errno set, if the path leads nowhere. */
-static const char *resolved(struct arena *arena, const char *path)
-{
-    char *whole = realpath(path, NULL);
-    return whole ? arena_defer(arena, free, whole) : NULL;
-}
-
 const char *file_identity(struct arena *arena, const char *path)
 {
-    const char *whole = resolved(arena, path);
+    const char *whole = true_path(arena, path);
     return whole ? whole : path;
-}
-
-static bool lies_below(struct arena *arena, const char *identity, const char *folder)
-{
-    const char *top = folder ? resolved(arena, folder) : NULL;
-    size_t length = top && top[1] ? strlen(top) : 0;
-    return top && strncmp(identity, top, length) == 0 && identity[length] == '/';
 }
 
 static void close_folder(void *folder)
@@ -159,29 +140,16 @@ static const char *locate(struct arena *arena, const char *base, const char *nam
     for (char *at = relative; (at = strchr(at, '\\'));)
         *at = '/';
     const char *path = path_beside(arena, base, relative);
-    return resolved(arena, path) ? path : in_any_case(arena, path);
+    return true_path(arena, path) ? path : in_any_case(arena, path);
 }
 
 bool gpss_read_named(struct arena *arena, struct reach reach, const char *name,
                      struct origin wanted_by, struct source_file *file, rube_diagnostics *diag)
 {
     file->path = locate(arena, wanted_by.file, name);
-    diag_announce_read(diag, file->path);
-    file->identity = resolved(arena, file->path);
-    if (!file->identity)
-        return diag_call_error(diag, wanted_by, "cannot read '%s': %s", file->path,
-                               strerror(errno));
-    if (!lies_below(arena, file->identity, path_beside(arena, reach.model, ".")) &&
-        !lies_below(arena, file->identity, reach.allowed))
-        return diag_error(diag, wanted_by,
-                          "'%s' lies outside the model's folder; move it there, or allow its "
-                          "folder with --allow-files",
-                          name);
-    struct stat status;
-    if (stat(file->identity, &status) == 0 && !S_ISREG(status.st_mode))
-        return diag_call_error(diag, wanted_by, "cannot read '%s': it is no ordinary file", name);
+    file->identity = file_identity(arena, file->path);
     struct bytes bytes;
-    if (!file_read(arena, file->identity, wanted_by, &bytes, diag))
+    if (!reach_read(arena, reach, file->path, wanted_by, &bytes, diag))
         return false;
     file->text = gpss_decode(arena, file->path, bytes, diag);
     return file->text;

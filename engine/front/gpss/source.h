@@ -2,7 +2,7 @@
 #ifndef RUBE_FRONT_GPSS_SOURCE_H
 #define RUBE_FRONT_GPSS_SOURCE_H
 
-#include "base/file.h"
+#include "front/reach.h"
 
 /* Whether a file is meant as GPSS. Its name counts only where its content leaves a doubt. */
 bool gpss_recognise(const char *path, struct bytes bytes);
@@ -11,12 +11,6 @@ bool gpss_recognise(const char *path, struct bytes bytes);
  * handed to diag_add_source. NULL, with an error reported, if the file holds none. */
 const char *gpss_decode(struct arena *arena, const char *path, struct bytes bytes,
                         rube_diagnostics *diag);
-
-/* The folders below which files may be read. */
-struct reach {
-    const char *model;   /* the path of the model, whose folder is one */
-    const char *allowed; /* another, or NULL */
-};
 
 struct source_file {
     const char *path;     /* as messages show it */

@@ -3,6 +3,7 @@
 #include "study/experiment/journal.h"
 
 #include "base/number.h"
+#include "front/reach.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -64,7 +65,8 @@ static uint64_t hash_of_request(struct arena *arena, const struct experiment *ex
     return name_hash(text_string(&words));
 }
 
-/* The fingerprint outlives a change of comments, and this a change in how models are lowered. */
+/* The fingerprint outlives a change of comments, and this a change in how models are lowered. A
+ * model can name any file, so those beyond its folder are left to the fingerprint. */
 static uint64_t hash_of_sources(struct arena *arena, const struct model *model)
 {
     struct text words = {.arena = arena};
@@ -73,7 +75,8 @@ static uint64_t hash_of_sources(struct arena *arena, const struct model *model)
     text_add_format(&words, "%08" PRIx32 "\n", model->checksum);
     for (size_t i = 1; i < model->files.count; i++) {
         struct bytes bytes;
-        if (file_read(scratch, model->files.items[i], (struct origin){0}, &bytes, unheard))
+        if (reach_read(scratch, (struct reach){model->path, NULL}, model->files.items[i],
+                       (struct origin){0}, &bytes, unheard))
             add_digest(&words, bytes);
     }
     arena_free(scratch);

@@ -33,11 +33,13 @@ static const char *read_cell(const struct sheet *sheet, const struct block *para
                : NULL;
 }
 
-static struct factor read_factor(const struct sheet *sheet, size_t column,
-                                 const struct block *parameter)
+static struct factor read_factor(const struct sheet *sheet, size_t column)
 {
     const struct csv_field *head = &sheet->csv.header.fields[column];
-    struct factor factor = {head->text, head->origin, .levels.arena = sheet->arena};
+    const char *name = sheet->build ? parameter_spelling(sheet->build, head->text) : NULL;
+    const struct block *parameter = name ? parameter_named(sheet->build, name) : NULL;
+    struct factor factor = {arena_strdup(sheet->arena, name ? name : head->text), head->origin,
+                            .levels.arena = sheet->arena};
     vec_each (const struct csv_row, row, &sheet->csv.rows) {
         const struct csv_field *cell = &row->fields[column];
         const char *text = *cell->text ? read_cell(sheet, parameter, cell) : NULL;
@@ -56,16 +58,25 @@ static void read_names(const struct sheet *sheet, size_t column, struct design *
         names_add(&seen, cell->text);
         vec_push(sheet->arena, &design->names, cell->text);
     }
+    const struct csv_field *last = &vec_last(&sheet->csv.rows).fields[column];
+    if (same_ignoring_case(last->text, "total") || same_ignoring_case(last->text, "sum"))
+        diag_warning(sheet->diag, last->origin,
+                     "'%s' is run as a scenario; if it adds up the others, remove the row",
+                     last->text);
+}
+
+static bool names_parameter(const void *build, const char *name)
+{
+    return parameter_spelling(build, name);
 }
 
 bool design_from_file(struct arena *arena, struct design *design, const char *path,
-                      struct origin wanted_by, struct build *build, rube_diagnostics *diag)
+                      struct bytes bytes, struct build *build, rube_diagnostics *diag)
 {
     struct sheet sheet = {arena, .build = build, .diag = diag};
-    struct bytes bytes;
+    struct known_columns parameters = {build ? names_parameter : NULL, build};
     size_t errors = diag_errors(diag);
-    if (!file_read(arena, path, wanted_by, &bytes, diag) ||
-        !csv_parse(arena, path, bytes, (const char *const[]){NULL}, &sheet.csv, diag))
+    if (!csv_parse_known(arena, path, bytes, parameters, &sheet.csv, diag))
         return false;
     design->kind = DESIGN_LISTED;
     design->scenario_count = sheet.csv.rows.count;
@@ -80,7 +91,7 @@ bool design_from_file(struct arena *arena, struct design *design, const char *pa
             (same_ignoring_case(head, "name") || same_ignoring_case(head, "scenario")))
             read_names(&sheet, column, design);
         else
-            vec_push(arena, &design->factors, read_factor(&sheet, column, parameter));
+            vec_push(arena, &design->factors, read_factor(&sheet, column));
     }
     return diag_errors(diag) == errors;
 }

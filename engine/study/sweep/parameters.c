@@ -35,6 +35,22 @@ const struct block *parameter_named(const struct build *build, const char *name)
     return NULL;
 }
 
+const char *parameter_spelling(const struct build *build, const char *name)
+{
+    if (parameter_named(build, name))
+        return name;
+    const char *spelling = NULL;
+    for (const struct block *block = build->blocks; block < build->blocks + build->block_count;
+         block++) {
+        if (!is_parameter(block) || !same_ignoring_case(block->path, name))
+            continue;
+        if (spelling)
+            return NULL;
+        spelling = block->path;
+    }
+    return spelling;
+}
+
 struct operand parameter_value(struct build *build, const struct block *parameter)
 {
     if (parameter->settable)

@@ -7,6 +7,9 @@
 
 /* The first parameter of that name, whatever its subscripts; or NULL. */
 const struct block *parameter_named(const struct build *build, const char *name);
+/* The name of a parameter as it is, or that of the only one that differs from it in case; or NULL.
+ */
+const char *parameter_spelling(const struct build *build, const char *name);
 /* Its value in this build, or a faulty one if it has none. */
 struct operand parameter_value(struct build *build, const struct block *parameter);
 /* Reports a value in a file that the parameter could not be set to. */

@@ -1,5 +1,7 @@
 /* From the options of a sweep to the scenarios of its experiment. */
 #include "base/number.h"
+#include "front/reach.h"
+#include "study/model_files.h"
 #include "study/sweep/listed.h"
 #include "study/sweep/parameters.h"
 #include "study/sweep/sweep.h"
@@ -33,6 +35,20 @@ static bool compiles(const struct sweep *sweep, size_t scenario)
 
 /* ---- Scenarios ------------------------------------------------------------------------------ */
 
+/* The user may name any file of scenarios, but a model only one within its reach. */
+static bool list_scenarios(const struct sweep *sweep, struct design *design, struct build *unvaried,
+                           rube_diagnostics *diag)
+{
+    const struct experiment *experiment = sweep->experiment;
+    struct arena *arena = experiment->arena;
+    struct source file = sweep->scenario_file;
+    struct reach reach = {experiment->model->path, allowed_folder(&experiment->variant)};
+    struct bytes bytes;
+    bool is_read = file.origin.file ? reach_read(arena, reach, file.text, file.origin, &bytes, diag)
+                                    : file_read(arena, file.text, file.origin, &bytes, diag);
+    return is_read && design_from_file(arena, design, file.text, bytes, unvaried, diag);
+}
+
 static bool make_design(struct sweep *sweep, struct build *unvaried, rube_diagnostics *diag)
 {
     struct arena *arena = sweep->experiment->arena;
@@ -45,7 +61,7 @@ static bool make_design(struct sweep *sweep, struct build *unvaried, rube_diagno
                            "a file lists all scenarios, so it does not go with --vary, --design "
                            "or --samples");
     if (file.text)
-        return design_from_file(arena, design, file.text, file.origin, unvaried, diag);
+        return list_scenarios(sweep, design, unvaried, diag);
     if (design->kind == DESIGN_FULL)
         return sweep->size ? sweep_error(diag, origin,
                                          "--samples is the size of --design lhs or fractional; "
@@ -60,6 +76,17 @@ static bool make_design(struct sweep *sweep, struct build *unvaried, rube_diagno
                      request->has_seed ? request->seed
                      : unvaried        ? unvaried->program->seed
                                        : 1);
+    return true;
+}
+
+/* Factors come from files too, and a file must not widen its own reach. */
+static bool keeps_reach(const struct design *design, rube_diagnostics *diag)
+{
+    vec_each (const struct factor, factor, &design->factors)
+        if (same(factor->name, ALLOWED_FOLDER_SETTING))
+            return sweep_error(diag, factor->origin,
+                               "a scenario cannot set '%s'; allow a folder with --allow-files",
+                               factor->name);
     return true;
 }
 
@@ -191,7 +218,8 @@ static bool plan_in(struct arena *arena, struct sweep *sweep, rube_diagnostics *
     if (!sweep_complete_options(sweep, diag))
         return false;
     struct build *unvaried = build_unvaried(arena, sweep->experiment);
-    if (!make_design(sweep, unvaried, diag) || !find_baseline(sweep, diag))
+    if (!make_design(sweep, unvaried, diag) || !keeps_reach(&sweep->design, diag) ||
+        !find_baseline(sweep, diag))
         return false;
     add_scenarios(sweep);
     if (unvaried && !check_factors(sweep, unvaried, diag))
