@@ -311,7 +311,9 @@ fuzz: $(FUZZ:%=$(FUZZING)/fuzz_%) $(BUILD)/rube
 
 .PHONY: lint lint-format lint-layers lint-tidy lint-shell lint-python lint-javascript format
 
-sources = $(sort $(shell find cli engine exporters include packaging tests tools -name '$(1)'))
+# What is stored for compatibility is never edited.
+sources = $(filter-out tests/compatibility/%, \
+    $(sort $(shell find cli engine exporters include packaging tests tools -name '$(1)')))
 C_FILES = $(call sources,*.[ch]) $(call sources,*.cpp)
 
 lint: lint-format lint-layers lint-shell lint-python lint-javascript lint-tidy
