@@ -23,7 +23,7 @@ packages_for() {
     lint) echo clang-format clang-tidy libcmocka-dev libsundials-dev shellcheck python3 flake8 mypy python3-selenium ;;
     coverage) packages_for test && echo clang llvm libclang-rt-dev ;;
     bench) echo g++ libsystemc-dev libsundials-dev python3 python3-scipy python3-simpy3 python3-selenium chromium chromium-driver ;;
-    fuzz) echo clang libclang-rt-dev python3 ;;
+    fuzz) echo clang llvm libclang-rt-dev python3 ;;
     *)
         echo "usage: $0 [test] [lint] [bench] [coverage] [fuzz]" >&2
         exit 2
