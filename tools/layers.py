@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Iterator
 
 # From the bottom up. A layer may include those on its own level and below.
-LEVELS = [{"base"}, {"expr", "solver"}, {"kernel"}, {"blocks"}, {"fmi"}, {"dxl", "ext", "native"},
+LEVELS = [{"base"}, {"expr", "solver"}, {"kernel"}, {"blocks"}, {"fmi"}, {"native"}, {"dxl", "ext"},
           {"front", "scene", "study"}, {"api", "exporters"}]
 LEVEL = {layer: level for level, layers in enumerate(LEVELS) for layer in layers}
 UNKNOWN_TO = {"exporters": {"blocks", "ext"}}

@@ -222,6 +222,12 @@ static xmlDoc *read_document(struct arena *arena, struct model *model, struct by
 {
     const char *path = model->path;
     xmlDoc *doc;
+    if (same_ignoring_case(path_extension(path), "fmu")) {
+        diag_error(diag, origin_of_file(path),
+                   "an FMU runs as a block of a model: <fbm><fmu id=\"f\" href=\"%s\"/></fbm>",
+                   path_name(path));
+        return NULL;
+    }
     if (gltf_recognise(bytes)) {
         model->gltf = (struct bytes){arena_copy(arena, bytes.data, bytes.size + 1, 1), bytes.size};
         doc = gltf_read_as_x3d(arena, path, bytes, diag);

@@ -1,10 +1,9 @@
 /* Compiling routines with the system's compiler, and keeping the result under the hash of its text.
  */
-#define _XOPEN_SOURCE 700 /* NOLINT: for mkdtemp */
-
 #include "base/text.h"
 #include "expr/machine.h"
 #include "kernel/run.h"
+#include "native/folder.h"
 #include "native/native.h"
 #include "native/routines.h"
 
@@ -22,9 +21,8 @@ struct job {
     struct arena *arena;
     const char *text;
     const char *command;
-    const char *kept;   /* the path in the cache, or NULL if there is no cache */
-    const char *folder; /* to work in, with the two files below */
-    const char *source, *library;
+    const char *kept;             /* the path in the cache, or NULL if there is no cache */
+    const char *source, *library; /* in a temporary folder */
 };
 
 static const char *owned(struct arena *arena, char *text)
@@ -52,31 +50,21 @@ static const char *cache_folder(struct arena *arena)
     return is_fit ? folder : NULL;
 }
 
-static void clear_away(void *object)
-{
-    const struct job *job = object;
-    unlink(job->source);
-    unlink(job->library);
-    rmdir(job->folder);
-}
-
 /* These return NULL, or why they have failed. */
 
-static const char *lay_out(struct job *job, const char *around)
+static const char *lay_out(struct job *job, const char *cache)
 {
-    char *folder = arena_format(job->arena, "%s/rube-XXXXXX", around);
-    if (!mkdtemp(folder))
-        return arena_format(job->arena, "cannot write in '%s': %s", around, strerror(errno));
-    job->folder = folder;
+    const char *folder, *fault = folder_make(job->arena, cache, &folder);
+    if (fault)
+        return fault;
     job->source = arena_format(job->arena, "%s/model.c", folder);
     job->library = arena_format(job->arena, "%s/model.so", folder);
-    arena_defer(job->arena, clear_away, job);
     FILE *file = fopen(job->source, "w");
     bool is_written = file && fputs(job->text, file) >= 0;
     is_written &= file && fclose(file) == 0;
-    return is_written
-               ? NULL
-               : arena_format(job->arena, "cannot write in '%s': %s", around, strerror(errno));
+    return is_written ? NULL
+                      : arena_format(job->arena, "'%s' cannot be written (%s)", job->source,
+                                     strerror(errno));
 }
 
 static const char *run_compiler(const struct job *job)
@@ -116,7 +104,7 @@ static const char *load(struct build *build, const char *path)
 /* Renaming keeps other processes from seeing half a file. */
 static const char *compile_and_load(struct build *build, struct job *job, const char *cache)
 {
-    const char *fault = lay_out(job, cache ? cache : g_get_tmp_dir());
+    const char *fault = lay_out(job, cache);
     fault = fault ? fault : run_compiler(job);
     if (fault)
         return fault;

@@ -100,29 +100,57 @@ static void write_dxl(struct text *out, const char *path, struct bytes dxl)
     text_add(out, "    NULL,\n};\n");
 }
 
-static void write_options(struct text *out, const struct build_options *options)
+/* The options that cannot fail. */
+static void write_plain_options(struct text *out, const struct build_options *options)
 {
-    text_add(out, "\nstatic bool set_options(rube_options *options)\n{\n"
-                  "    rube_options_routines(options, &" ROUTINES_SYMBOL ");\n");
+    struct arena *arena = out->arena;
+    text_add(out, "    rube_options_routines(options, &" ROUTINES_SYMBOL ");\n");
     if (!isnan(options->until))
         text_add_format(out, "    rube_options_until(options, %s);\n",
-                        spell_number(out->arena, options->until));
+                        spell_number(arena, options->until));
+    if (!isnan(options->warmup))
+        text_add_format(out, "    rube_options_warmup(options, %s);\n",
+                        spell_number(arena, options->warmup));
+    if (!isnan(options->rtol) || !isnan(options->atol))
+        text_add_format(out, "    rube_options_tolerances(options, %s, %s);\n",
+                        spell_number(arena, options->rtol), spell_number(arena, options->atol));
+    if (options->allows_native)
+        text_add(out, "    rube_options_allow_native(options, true);\n");
+}
+
+/* `second` may be NULL. */
+static void write_option(struct text *out, const char *name, const char *first, const char *second)
+{
+    text_add_format(out, "\n        && rube_options_%s(options", name);
+    add_string(out, ", ", first);
+    if (second)
+        add_string(out, ", ", second);
+    text_add_char(out, ')');
+}
+
+static void write_options(struct text *out, const struct build_options *options)
+{
+    text_add(out, "\nstatic bool set_options(rube_options *options)\n{\n");
+    write_plain_options(out, options);
     text_add(out, "    return true");
-    for (size_t i = 0; i < options->setting_count; i++) {
-        add_string(out, "\n        && rube_options_set(options, ", options->settings[i].path);
-        add_string(out, ", ", options->settings[i].value);
-        text_add_char(out, ')');
-    }
-    for (size_t i = 0; i < options->watched_count; i++) {
-        add_string(out, "\n        && rube_options_watch(options, ", options->watched[i]);
-        text_add_char(out, ')');
-    }
+    if (options->solver)
+        write_option(out, "solver", options->solver, NULL);
+    for (size_t i = 0; i < options->setting_count; i++)
+        write_option(out, "set", options->settings[i].path, options->settings[i].value);
+    for (size_t i = 0; i < options->watched_count; i++)
+        write_option(out, "watch", options->watched[i], NULL);
+    for (size_t i = 0; i < options->steered_count; i++)
+        write_option(out, "steer", options->steered[i], NULL);
     text_add(out, ";\n}\n");
 }
 
 const char *native_program(struct build *build, const char *path, struct bytes dxl)
 {
     struct text out = {.arena = build->scratch};
+    if (build->options->integrator || build->options->callback_count)
+        diag_warning(build->diag, origin_of_file(path),
+                     "the C cannot hold the caller's integrator or callbacks; give them again in "
+                     "its set_options()");
     text_add(&out, "/* The model ");
     spell_comment(&out, path_name(path));
     text_add(&out, opening);

@@ -167,14 +167,22 @@ static void write_all(struct writer *writer)
                                        note->purpose, note->block->item});
 }
 
-static const char preamble[] = "\n#if defined(__GNUC__)\n"
-                               "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
-                               "#define PART __attribute__((noinline)) static void\n"
-                               "#else\n"
-                               "#define PART static void\n"
-                               "#endif\n"
-                               "#define ROUTINE(name) \\\n"
-                               "    static double name(" PARAMETERS ", uint32_t entry)\n";
+static const char macros[] = "#if defined(__GNUC__)\n"
+                             "#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
+                             "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
+                             "#define PART __attribute__((noinline)) static void\n"
+                             "#else\n"
+                             "#define PART static void\n"
+                             "#endif\n"
+                             "#define ROUTINE(name) \\\n"
+                             "    static double name(" PARAMETERS ", uint32_t entry)\n\n";
+
+static const char helpers[] =
+    "\n/* A compiler that knew the argument of a function might round otherwise than libm. */\n"
+    "static inline double unseen(volatile double x)\n{\n"
+    "    return x;\n}\n\n"
+    "static inline bool is_index(double x, uint32_t count)\n{\n"
+    "    return x >= 0 && x < count && x == (uint32_t)x;\n}\n";
 
 static const char *write_text(struct build *build, const char *fingerprint)
 {
@@ -187,8 +195,9 @@ static const char *write_text(struct build *build, const char *fingerprint)
                             .has_label = arena_array(arena, code->instructions.count + 1, bool),
                             .is_readable = fingerprint};
     writer.scribe = (struct scribe){&writer.out, code, &writer.spelling, writer.has_label};
+    text_add(&writer.out, macros);
     text_add(&writer.out, resource_find("engine/expr/routine.h").data);
-    text_add(&writer.out, preamble);
+    text_add(&writer.out, helpers);
     if (writer.is_readable) {
         text_add(&writer.out,
                  "\n/* Where the model's values lie among the cells of a run, whose others are "

@@ -17,7 +17,7 @@ const char *spell_identifier(struct spelling *spelling, const char *prefix, cons
     text_add_format(&stem, "%s_", prefix);
     for (; *name && stem.length < LONGEST_NAME; name++)
         if (is_letter_or_digit(*name) || (stem.bytes[stem.length - 1] != '_' && name[1]))
-            text_add_char(&stem, is_letter_or_digit(*name) ? *name : '_');
+            text_add_char(&stem, (char)(is_letter_or_digit(*name) ? *name : '_'));
     struct names *taken = &spelling->identifiers;
     taken->arena = spelling->arena;
     while (names_find(taken, stem.bytes) != NO_INDEX)

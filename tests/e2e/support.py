@@ -40,7 +40,7 @@ def link_with_library(source, folder):
     libraries = [f"-l:{line.split('[')[1].rstrip(']')}" for line in needed.splitlines()
                  if "NEEDED" in line and "san.so" not in line]
     program = folder / Path(source).stem
-    tool("cc", "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
+    tool("cc", "-std=c11", "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
          *os.environ.get("RUBE_CFLAGS", "").split(), f"-I{ROOT}/include", source,
          BINARY.parent / "librube.a", *libraries, "-o", program, folder=folder)
     return program

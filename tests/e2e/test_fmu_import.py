@@ -397,6 +397,10 @@ def test_damaged_and_missing_files(rube, pack):
     assert "lag.fmu" in rube.error(driven(), ALLOW, status=2)
 
 
+def test_an_fmu_is_no_model(rube, pack):
+    assert '<fmu id="f" href="lag.fmu"/>' in rube("run", pack(), ALLOW, status=1).stderr
+
+
 def test_an_fmu_for_windows_can_only_be_checked(rube, pack):
     pack(2, folder="win64")
     words = "has no binary for this kind of Linux, 'binaries/linux64/lag.so'"

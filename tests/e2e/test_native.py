@@ -2,6 +2,7 @@
 
 import json
 import random
+import signal
 import subprocess
 
 import pytest
@@ -161,9 +162,15 @@ def test_without_a_compiler_the_code_is_interpreted(rube, cache, monkeypatch, co
     assert list(cache.iterdir()) == []
 
 
+def test_an_interrupted_compilation_leaves_nothing(rube, cache, monkeypatch):
+    monkeypatch.setenv("CC", "sh -c 'kill -KILL $PPID'")
+    rube("run", rube.write(COUNTER), "--native", status=-signal.SIGKILL)
+    assert list(cache.iterdir()) == []
+
+
 def build_and_run(rube, *arguments):
     return subprocess.run([link_with_library("m.c", rube.folder), *arguments], capture_output=True,
-                          text=True, check=True)
+                          text=True, cwd=rube.folder, check=True)
 
 
 def test_the_c_is_a_program_that_gives_the_same(rube):
@@ -172,6 +179,24 @@ def test_the_c_is_a_program_that_gives_the_same(rube):
     rube("convert", "m.mxl", "-o", "m.c", *options)
     done = build_and_run(rube, "5")
     assert (done.stdout, done.stderr) == (rube("run", "m.mxl", "--seed", "5", *options).stdout, "")
+
+
+def test_the_compiler_does_no_arithmetic_of_its_own(rube):
+    """It would round these otherwise than libm does, and lose the sign of a zero."""
+    calls = [(name, x) for name in ("cbrt", "sinh", "tanh", "log10") for x in (0.7, 2, 27)]
+    rube.write('<var name="zero"/><script>var t = 0;' + "".join(
+        f"t = {x}; print({name}(t) - {name}({x}));" for name, x in calls) + """
+        print(1 / (0 - abs(zero)), 1 / (0 - sign(zero)), 1 / -zero, 1 / (-zero + 0))</script>""")
+    rube("convert", "m.mxl", "-o", "m.c")
+    assert build_and_run(rube).stderr == "[0] 0\n" * len(calls) + "[0] inf inf -inf inf\n"
+
+
+def test_the_program_keeps_the_permission_to_load_fmus(rube):
+    rube("convert", rube.write('<output id="y" value="7"/>', "inner.mxl"), "-o", "inner.fmu")
+    rube.write("""<fbm><fmu id="f" href="inner.fmu" step="1"/></fbm><simulation end="1"/>
+        <process>wait(1); print(f.y)</process>""")
+    rube("convert", "m.mxl", "-o", "m.c", "--allow-native")
+    assert build_and_run(rube).stderr == "[1] 7\n"
 
 
 def test_users_text_stays_text_in_the_c(rube):

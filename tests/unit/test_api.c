@@ -199,6 +199,28 @@ static void an_export_observes_one_whole_run(void **state)
     rube_model_free(model);
 }
 
+static void the_c_of_a_model_keeps_its_options(void **state)
+{
+    rube_model *model = parse(state, till);
+    rube_options *options = rube_options_new();
+    FILE *out = tmpfile();
+    rube_options_warmup(options, 2);
+    rube_options_tolerances(options, 0.25, NAN);
+    assert_true(rube_options_solver(options, "dop853") && rube_options_steer(options, "price"));
+    assert_true(rube_model_write_c(model, options, out, diag_of(state)));
+
+    char text[1 << 15] = "";
+    rewind(out);
+    assert_true(fread(text, 1, sizeof text - 1, out) > 0);
+    assert_non_null(strstr(text, "rube_options_warmup(options, 2.0)"));
+    assert_non_null(strstr(text, "rube_options_tolerances(options, 0.25, NAN)"));
+    assert_non_null(strstr(text, "rube_options_solver(options, \"dop853\")"));
+    assert_non_null(strstr(text, "rube_options_steer(options, \"price\")"));
+    fclose(out);
+    rube_options_free(options);
+    rube_model_free(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +230,7 @@ int main(void)
         FIXTURE_TEST(a_wrong_call_leaves_the_run_usable),
         FIXTURE_TEST(a_failed_run_stays_failed),
         FIXTURE_TEST(an_export_observes_one_whole_run),
+        FIXTURE_TEST(the_c_of_a_model_keeps_its_options),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "ext/fmu/archive.h"
-#include "ext/fmu/folder.h"
 #include "fmi/fmi.h"
+#include "native/folder.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -90,7 +90,7 @@ static const char *unpack(struct binary *binary, struct arena *scratch, struct b
     const char *fault = archive_open(scratch, bytes, &archive);
     if (!fault && !archive_has(archive, needed))
         fault = arena_format(scratch, "it has no '%s'", needed);
-    if (fault || (!depot->folder && (fault = folder_make(depot->arena, &depot->folder))))
+    if (fault || (!depot->folder && (fault = folder_make(depot->arena, NULL, &depot->folder))))
         return fault;
     binary->folder =
         arena_defer(binary->arena, remove_copy,

@@ -1,12 +1,11 @@
-#define _GNU_SOURCE /* NOLINT: for pipe2, mkdtemp and nftw */
-#include "ext/fmu/folder.h"
+#define _XOPEN_SOURCE 700 /* NOLINT: for mkdtemp and nftw */
+#include "native/folder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
+#include <glib.h>
 #include <limits.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,36 +20,22 @@ struct folder {
     int lifeline;  /* the end of a pipe, whose closing the janitor waits for */
 };
 
-static bool spawn_janitor(struct folder *folder, int input)
+static void avoid_ctrl_c(void *unused)
 {
-    char *const words[] = {"sh", "-c", "read -r _; [ ! -d \"$0\" ] || rm -rf \"$0\"", folder->path,
-                           NULL};
-    char *const environment[] = {"PATH=/usr/bin:/bin", NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP); /* out of the way of Ctrl-C */
-    int error = posix_spawn(&folder->janitor, "/bin/sh", &actions, &attributes, words, environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return !error;
+    (void)unused;
+    setpgid(0, 0);
 }
 
 /* Foreign code may crash or exit, and a library cannot catch signals. So another process waits to
  * clear up after this one. Without it only those cases leave the folder behind. */
 static void hire_janitor(struct folder *folder)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return;
-    folder->lifeline = ends[1];
-    if (!spawn_janitor(folder, ends[0])) {
+    char *words[] = {"/bin/sh", "-c", "read -r _; rm -rf \"$0\"", folder->path, NULL};
+    char *environment[] = {"PATH=/usr/bin:/bin", NULL};
+    if (!g_spawn_async_with_pipes("/", words, environment,
+                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, avoid_ctrl_c,
+                                  NULL, &folder->janitor, &folder->lifeline, NULL, NULL, NULL))
         folder->janitor = 0;
-        close(ends[1]);
-    }
-    close(ends[0]);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int sort, struct FTW *place)
@@ -77,12 +62,12 @@ static void release(void *object)
     close(folder->lifeline);
 }
 
-const char *folder_make(struct arena *arena, const char **path)
+const char *folder_make(struct arena *arena, const char *parent, const char **path)
 {
-    static const char pattern[] = "/rube-fmu-XXXXXX";
-    const char *wish = getenv("TMPDIR"), *parent = wish && *wish ? wish : "/tmp";
+    static const char pattern[] = "/rube-XXXXXX";
+    const char *wish = parent ? parent : getenv("TMPDIR"), *place = wish && *wish ? wish : "/tmp";
     struct folder *folder = arena_make(arena, struct folder);
-    size_t length = realpath(parent, folder->path) ? strlen(folder->path) : 0;
+    size_t length = realpath(place, folder->path) ? strlen(folder->path) : 0;
     if (length && length + sizeof pattern <= sizeof folder->path) {
         memcpy(folder->path + length, pattern, sizeof pattern);
         if ((*path = mkdtemp(folder->path))) {
@@ -90,6 +75,6 @@ const char *folder_make(struct arena *arena, const char **path)
             return NULL;
         }
     }
-    return arena_format(arena, "no folder can be made in '%s' (%s); set TMPDIR to another place",
-                        parent, strerror(errno));
+    return arena_format(arena, "no folder can be made in '%s' (%s)%s", place, strerror(errno),
+                        parent ? "" : "; set TMPDIR to another place");
 }
