@@ -243,12 +243,16 @@ test-sanitized: | $(READY)
 COVERED  = $(BUILD)/coverage
 PROFILES = $(abspath $(COVERED))/profiles
 
+# These run the command as another user, or without the environment that says where profiles go.
+UNCOUNTED = --ignore tests/e2e/test_ranks.py \
+    --deselect tests/e2e/test_players_inkscape.py::test_an_endless_run_is_stopped
+
 .PHONY: coverage
 coverage: export LLVM_PROFILE_FILE = $(PROFILES)/%m.profraw
 coverage: | $(READY)
 	@$(RM) -r $(PROFILES)
 	@$(MAKE) --no-print-directory test BUILD=$(COVERED) CC=clang \
-	    CFLAGS="-O1 -fprofile-instr-generate -fcoverage-mapping"
+	    CFLAGS="-O1 -fprofile-instr-generate -fcoverage-mapping" PYTEST_FLAGS="$(UNCOUNTED)"
 	@sh tools/coverage.sh $(PROFILES) 90 \
 	    $(patsubst %.c,$(COVERED)/%.o,$(sort $(LIBRARY_SOURCES) $(filter %.c,$(FMU_SOURCES))))
 
