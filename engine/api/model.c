@@ -117,8 +117,9 @@ static void write_gpss(void *context)
 static void write_foreign(void *context)
 {
     const struct conversion *job = context;
-    xmlDoc *doc = foreign_write(job->arena, job->format, job->model, job->variant->settings.items,
-                                job->variant->settings.count, job->diag);
+    struct variant own = without_allowed_folder(job->arena, job->variant);
+    xmlDoc *doc = foreign_write(job->arena, job->format, job->model, own.settings.items,
+                                own.settings.count, job->diag);
     if (doc)
         xml_write(job->arena, doc, job->out);
 }

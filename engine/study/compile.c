@@ -1,6 +1,5 @@
 #include "study/compile.h"
 
-#include "base/text.h"
 #include "blocks/kinds.h"
 #include "dxl/load.h"
 #include "ext/cvode.h"
@@ -58,10 +57,7 @@ struct variant variant_copy(struct arena *arena, const struct variant *variant)
 struct build *compile_model(struct arena *arena, struct arena *scratch, const struct model *model,
                             const struct variant *variant, rube_diagnostics *diag)
 {
-    VEC(struct setting) settings = {0};
-    vec_each (const struct setting, setting, &variant->settings)
-        if (!same(setting->path, ALLOWED_FOLDER_SETTING))
-            vec_push(scratch, &settings, *setting);
+    struct variant own = without_allowed_folder(scratch, variant);
     struct build_options *options = arena_make(scratch, struct build_options);
     *options =
         (struct build_options){.kinds = all_kinds(scratch),
@@ -71,8 +67,8 @@ struct build *compile_model(struct arena *arena, struct arena *scratch, const st
                                .solver = variant->solver,
                                .rtol = variant->rtol,
                                .atol = variant->atol,
-                               .settings = settings.items,
-                               .setting_count = settings.count,
+                               .settings = own.settings.items,
+                               .setting_count = own.settings.count,
                                .watched = variant->watched.items,
                                .watched_count = variant->watched.count,
                                .callbacks = variant->callbacks.items,

@@ -106,3 +106,13 @@ const char *allowed_folder(const struct variant *variant)
             folder = setting->value;
     return folder;
 }
+
+struct variant without_allowed_folder(struct arena *arena, const struct variant *variant)
+{
+    struct variant copy = *variant;
+    memset(&copy.settings, 0, sizeof copy.settings);
+    vec_each (const struct setting, setting, &variant->settings)
+        if (!same(setting->path, ALLOWED_FOLDER_SETTING))
+            vec_push(arena, &copy.settings, *setting);
+    return copy;
+}

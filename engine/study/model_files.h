@@ -13,5 +13,7 @@ struct file_access model_files(struct arena *arena, const char *model, const cha
 #define ALLOWED_FOLDER_SETTING "gpss:files"
 /* That folder, or NULL. */
 const char *allowed_folder(const struct variant *variant);
+/* A shallow copy without that setting, which is no part of the model. */
+struct variant without_allowed_folder(struct arena *arena, const struct variant *variant);
 
 #endif

@@ -8,6 +8,7 @@
 #include "exporters/fmu/needs.h"
 #include "fmi/fmi.h"
 #include "fmi/manifest.h"
+#include "study/model_files.h"
 
 #include <float.h>
 
@@ -106,7 +107,8 @@ static void write_fmu(void *context)
         dxl_load(arena, arena, job->model->path, job->model->dxl, job->diag);
     if (!graph)
         return;
-    struct manifest manifest = manifest_of(graph, job->variant);
+    struct variant own = without_allowed_folder(job->arena, job->variant);
+    struct manifest manifest = manifest_of(graph, &own);
     struct build_options options = manifest_options(&manifest);
     if (!check_parts(arena, graph, &options, job->diag) || !lacks_nothing(job, graph, options))
         return;

@@ -73,8 +73,8 @@ def test_every_command_takes_the_flag(rube, put):
     assert "--allow-files" in rube(*animate, status=1).stderr
     assert "4711" in rube(*animate, *allow).stdout
     rube("merge", "model/m.mxl", "d.svg", "-o", "model/whole.svg", *allow)
-    for whole in "model/whole.mxl", "model/whole.dxl":
-        rube("convert", "model/m.mxl", "-o", whole, *allow)
+    for ending in "mxl", "dxl", "fmu":
+        assert not rube("convert", "model/m.mxl", "-o", f"model/whole.{ending}", *allow).stderr
     for ending in "svg", "mxl", "dxl":
         assert "4711" in rube("run", f"model/whole.{ending}").stdout
 

@@ -47,6 +47,8 @@ def test_a_gpss_data_file(rube, saving):
         " SAVEVALUE Said,P$Word\n TERMINATE 1\n START 1\n")
     report = " ".join(rube("run", "m.gps").stdout.split())
     assert "TWICE 0 3.000" in report and "SAID 0 café" in report
+    (rube.folder / "d.txt").write_bytes(SAVINGS[saving]("1,5\ncafé\n"))
+    assert "numbers with a comma in 'd.txt'" in rube("run", "m.gps").stderr
 
 
 def sweep(rube, table, status=0):

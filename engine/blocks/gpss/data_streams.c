@@ -224,6 +224,25 @@ static const char *as_plain_text(struct arena *arena, const char *line)
     return copy;
 }
 
+/* Such a line may as well be a pair, so it is not taken for a number. */
+static bool has_decimal_comma(const char *line)
+{
+    const char *whole_end = line + strspn(line, " \t+-0123456789.");
+    return whole_end[0] == ',' && is_digit(whole_end[1]) &&
+           !whole_end[1 + strspn(whole_end + 1, " \t0123456789")];
+}
+
+static double string_read(struct network *network, const struct data_stream *stream,
+                          const char *line)
+{
+    if (stream->path && has_decimal_comma(line))
+        diag_warning(network->run->machine.diag, origin_in_hand(network),
+                     "numbers with a comma in '%s' are read as strings; write a decimal point",
+                     stream->name);
+    return value_of_string(
+        machine_intern(&network->run->machine, as_plain_text(stream->arena, line)));
+}
+
 bool data_read(struct network *network, double number, double *value)
 {
     struct data_stream *stream = stream_numbered(network, number);
@@ -233,8 +252,7 @@ bool data_read(struct network *network, double number, double *value)
         return false;
     const char *line = stream->lines.items[stream->current++];
     if (!number_parse(line, value) || !isfinite(*value))
-        *value = value_of_string(
-            machine_intern(&network->run->machine, as_plain_text(stream->arena, line)));
+        *value = string_read(network, stream, line);
     return true;
 }
 
