@@ -185,6 +185,9 @@ $(BUILD)/internal.a: $(LIBRARY_OBJECTS)
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(BUILD)/internal.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -lcmocka -o $@
 
+$(BUILD)/tests/unit/test_allocations: override LDFLAGS += \
+    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+
 # A locale with a decimal comma, which must change nothing.
 LOCALES = $(abspath $(BUILD))/locale
 

@@ -11,7 +11,9 @@ static const char *recording_path(struct call *call)
     const char *path = call->operands[1];
     if (strcmp(path, "-") == 0 && strcmp(call->operands[0], "-") == 0)
         return refuse(call, "only one of MODEL and RUN.rec can be standard input"), NULL;
-    FILE *copy = strcmp(path, "-") == 0 ? piped_input(call, &path) : NULL;
+    FILE *copy = NULL;
+    if (strcmp(path, "-") == 0 && !piped_input(call, &path, &copy))
+        return NULL;
     return copy && dup2(fileno(copy), STDIN_FILENO) >= 0 ? "/dev/stdin" : path;
 }
 
@@ -34,7 +36,7 @@ const struct command animate_command = {
     "animate",
     "MODEL RUN.rec -o FILE",
     2,
-    WRITES_FILES | TAKES(OPTION_AS) | TAKES(OPTION_ALLOW_FILES) | TAKES(OPTION_SCENE) |
+    WRITES_FILES | READS_A_MODEL | TAKES(OPTION_ALLOW_FILES) | TAKES(OPTION_SCENE) |
         TAKES(OPTION_THEME) | TAKES(OPTION_WATCH) | TAKES(OPTION_SAMPLE) | TAKES(OPTION_AT) |
         TAKES(OPTION_FROM) | TAKES(OPTION_TO) | TAKES(OPTION_DURATION) | TAKES(OPTION_LOOP) |
         TAKES(OPTION_BUDGET) | TAKES(OPTION_FPS) | TAKES(OPTION_WIDTH),

@@ -2,6 +2,7 @@
  * with a decimal point. */
 #include "cli/cli.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -249,6 +250,33 @@ static bool apply_allow_native(struct call *call, const struct option *option, c
     return true;
 }
 
+static bool apply_timeout(struct call *call, const struct option *option, const char *text)
+{
+    return read_number(call, option, text, &call->most_seconds) &&
+           (call->most_seconds > 0 || refuse(call, "%s must be more than 0", option->name));
+}
+
+/* As in coreutils: M and MiB count in 1024s, and MB in 1000s. 0 for any other word. */
+static double bytes_in(const char *unit)
+{
+    static const char prefixes[] = "KMGT";
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (!prefix)
+        return *unit ? 0 : 1;
+    bool is_binary = !unit[1] || strcasecmp(unit + 1, "iB") == 0;
+    double base = is_binary ? 1024 : strcasecmp(unit + 1, "B") == 0 ? 1000 : 0;
+    return pow(base, (double)(prefix - prefixes + 1));
+}
+
+static bool apply_most_memory(struct call *call, const struct option *option, const char *text)
+{
+    char *unit;
+    double count = strtod(text, &unit);
+    call->most_bytes = count * bytes_in(unit + strspn(unit, " "));
+    return (isfinite(call->most_bytes) && call->most_bytes >= 1e6) ||
+           refuse(call, "%s takes a size such as 500M or 2G, not '%s'", option->name, text);
+}
+
 static const struct option options[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"--output", "FILE", "write FILE; FORMAT:- is standard output", true, NULL},
     [OPTION_DEPFILE] = {"--depfile", "FILE", "list the files that were read, for Make or Ninja",
@@ -348,6 +376,10 @@ static const struct option options[OPTION_COUNT] = {
     [OPTION_ALLOW_NATIVE] = {"--allow-native", NULL,
                              "load the model's FMUs, whose code you must trust", false,
                              apply_allow_native},
+    [OPTION_TIMEOUT] = {"--timeout", "SECONDS", "give up after so long", false, apply_timeout},
+    [OPTION_MOST_MEMORY] = {"--max-memory", "SIZE",
+                            "give up past so much memory, such as 500M or 2G", false,
+                            apply_most_memory},
 };
 
 const char *option_name(size_t index)

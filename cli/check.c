@@ -109,10 +109,10 @@ const struct command check_command = {
     "check",
     "MODEL",
     1,
-    WRITES_FILES | TAKES(OPTION_AS) | TAKES(OPTION_SET) | TAKES(OPTION_UNTIL) |
-        TAKES(OPTION_WARMUP) | TAKES(OPTION_FORMAT) | TAKES(OPTION_START) |
-        TAKES(OPTION_INTEGER_CLOCK) | TAKES(OPTION_ALLOW_FILES) | TAKES(OPTION_ALLOW_NATIVE) |
-        TAKES(OPTION_REACH) | TAKES(OPTION_REACH_LIMIT),
+    WRITES_FILES | READS_A_MODEL | TAKES(OPTION_SET) | TAKES(OPTION_UNTIL) | TAKES(OPTION_WARMUP) |
+        TAKES(OPTION_FORMAT) | TAKES(OPTION_START) | TAKES(OPTION_INTEGER_CLOCK) |
+        TAKES(OPTION_ALLOW_FILES) | TAKES(OPTION_ALLOW_NATIVE) | TAKES(OPTION_REACH) |
+        TAKES(OPTION_REACH_LIMIT),
     "find the faults in a model and its scenes, without running it",
     "Validates and compiles MODEL, binds it to each of its scenes, and counts its elements.\n"
     "Warnings do not change the exit status. For a drawing, -o FILE.svg shows what was\n"

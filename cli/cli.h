@@ -66,11 +66,14 @@ enum option_id {
     OPTION_INTEGER_CLOCK,
     OPTION_ALLOW_FILES,
     OPTION_ALLOW_NATIVE,
+    OPTION_TIMEOUT,
+    OPTION_MOST_MEMORY,
     OPTION_COUNT
 };
 
 #define TAKES(option) ((uint64_t)1 << (option))
 
+#define READS_A_MODEL (TAKES(OPTION_AS) | TAKES(OPTION_TIMEOUT) | TAKES(OPTION_MOST_MEMORY))
 #define WRITES_FILES (TAKES(OPTION_OUTPUT) | TAKES(OPTION_DEPFILE))
 /* The options that decide what one run gives, but for its seed. */
 #define SHAPES_A_RUN                                                                        \
@@ -78,7 +81,8 @@ enum option_id {
      TAKES(OPTION_SOLVER) | TAKES(OPTION_RTOL) | TAKES(OPTION_ATOL) | TAKES(OPTION_INPUT) | \
      TAKES(OPTION_WATCH) | TAKES(OPTION_START) | TAKES(OPTION_INTEGER_CLOCK) |              \
      TAKES(OPTION_ALLOW_FILES) | TAKES(OPTION_ALLOW_NATIVE))
-#define OPENS_A_SESSION (SHAPES_A_RUN | TAKES(OPTION_SEED) | TAKES(OPTION_REPLICATION))
+#define OPENS_A_SESSION \
+    (READS_A_MODEL | SHAPES_A_RUN | TAKES(OPTION_SEED) | TAKES(OPTION_REPLICATION))
 #define SHAPES_A_SWEEP                                                                             \
     (TAKES(OPTION_VARY) | TAKES(OPTION_DESIGN) | TAKES(OPTION_SAMPLES) | TAKES(OPTION_SCENARIOS) | \
      TAKES(OPTION_EXPERIMENT) | TAKES(OPTION_BASELINE) | TAKES(OPTION_SHOW) |                      \
@@ -126,6 +130,7 @@ struct call {
     rube_options *options;
     rube_style style;
     uint64_t seed, replication, replications, reach_limit, port;
+    double most_seconds, most_bytes; /* 0 for no limit */
 
     rube_diagnostics *diagnostics;
     size_t diagnostics_shown;
@@ -180,6 +185,13 @@ void print_line(void *call, double time, const char *line);
 bool open_study(struct call *call);
 /* As rube_study_conduct. It reports failures and an interruption, and sets how the command ends. */
 bool conduct_study(struct call *call);
+/* For a signal handler. False if no study is being conducted. */
+bool interrupt_study(void);
+
+/* ---- watchdog.c ---- */
+
+/* Performs the command. Past --timeout or --max-memory it may end the process instead. */
+bool perform_within_limits(struct call *call);
 
 /* ---- session.c ---- */
 
@@ -242,6 +254,8 @@ bool writes_to_stdout(const struct call *call);
 bool commit_outputs(struct call *call);
 /* Removes whatever has not been committed. */
 void close_outputs(struct call *call);
+/* The same for a process that is about to end. A signal handler may call it. */
+void remove_drafts(void);
 
 /* For sequence.c. The reason for a failure is left in errno. */
 bool is_input(const struct call *call, const char *path);
@@ -257,15 +271,15 @@ bool is_sequence_name(const char *path);
 char *frame_name(const char *path, size_t number);
 /* Makes the stream that gathers the frames. Leaves the reason for a failure in errno. */
 FILE *open_sequence(const struct output *output);
-/* Gives each frame its file: all of them, or none. */
+/* Gives each frame its file: all of them, or none. Signals must be held back. */
 bool commit_sequence(struct call *call, const struct output *output);
 
 /* ---- main.c ---- */
 
 /* Reads the first operand into call->model. */
 bool read_model(struct call *call);
-/* For a pipe, or the path "-", which it renames: returns that from its start, however often it is
- * asked for. Else NULL. */
-FILE *piped_input(struct call *call, const char **path);
+/* For a pipe, or the path "-", which it renames: sets `stream` to that from its start, however
+ * often it is asked for, and else to NULL. False if an error has been reported. */
+bool piped_input(struct call *call, const char **path, FILE **stream);
 
 #endif

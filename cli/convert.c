@@ -104,7 +104,7 @@ const struct command convert_command = {
     "convert",
     "MODEL -o OUT",
     1,
-    WRITES_FILES | TAKES(OPTION_XSLT) | TAKES(OPTION_FMI) | TAKES(OPTION_AS) | TAKES(OPTION_THEME) |
+    WRITES_FILES | TAKES(OPTION_XSLT) | TAKES(OPTION_FMI) | READS_A_MODEL | TAKES(OPTION_THEME) |
         TAKES(OPTION_SET) | TAKES(OPTION_UNTIL) | TAKES(OPTION_WATCH) | TAKES(OPTION_ALLOW_FILES) |
         TAKES(OPTION_ALLOW_NATIVE),
     "write a model in another format, or as a diagram",

@@ -82,7 +82,7 @@ static bool perform_and_log(struct follower *follower)
     log_option(follower, OPTION_INPUT);
     log_option(follower, OPTION_SCENE);
     rube_diagnostics_on_read(call->diagnostics, log_file, follower);
-    bool done = call->command->perform(call);
+    bool done = perform_within_limits(call);
     rube_diagnostics_on_read(call->diagnostics, NULL, NULL);
     for (size_t i = 0; call->model && rube_model_file(call->model, i); i++)
         log_file(follower, rube_model_file(call->model, i));

@@ -52,35 +52,50 @@ struct spool {
     struct spool *next;
 };
 
-/* NULL if it cannot be made. */
-static FILE *copy_of(FILE *source)
+/* An endless source is cut off just past the size at which the library refuses a file. */
+static bool copy_into(FILE *copy, FILE *source)
 {
-    FILE *copy = source ? tmpfile() : NULL;
-    for (int c; copy && (c = getc(source)) != EOF;)
-        putc(c, copy);
-    if (source && source != stdin)
-        fclose(source);
-    return copy;
+    enum { LARGEST_FILE = 1 << 30 };
+    char buffer[1 << 16];
+    for (size_t total = 0, size; total <= LARGEST_FILE && !feof(source); total += size) {
+        size = fread(buffer, 1, sizeof buffer, source);
+        if (ferror(source) || fwrite(buffer, 1, size, copy) != size)
+            return false;
+    }
+    return fflush(copy) == 0;
 }
 
-FILE *piped_input(struct call *call, const char **path)
+/* NULL if it cannot be made, with the reason in errno. */
+static struct spool *add_spool(struct call *call, const char *path, bool is_stdin)
+{
+    struct spool *spool = malloc(sizeof *spool);
+    if (!spool)
+        return NULL;
+    *spool = (struct spool){path, tmpfile(), call->spools};
+    call->spools = spool;
+    FILE *source = !spool->copy ? NULL : is_stdin ? stdin : fopen(path, "rb");
+    bool is_whole = source && copy_into(spool->copy, source);
+    if (source && !is_stdin)
+        fclose(source);
+    return is_whole ? spool : NULL;
+}
+
+bool piped_input(struct call *call, const char **path, FILE **stream)
 {
     struct stat file;
     bool is_stdin = strcmp(*path, "-") == 0;
+    *stream = NULL;
     if (!is_stdin && (stat(*path, &file) != 0 || !S_ISFIFO(file.st_mode)))
-        return NULL;
+        return true;
     struct spool *spool = call->spools;
     while (spool && strcmp(spool->path, *path) != 0)
         spool = spool->next;
-    if (!spool && (spool = malloc(sizeof *spool))) {
-        *spool =
-            (struct spool){*path, copy_of(is_stdin ? stdin : fopen(*path, "rb")), call->spools};
-        call->spools = spool;
-    }
+    spool = spool ? spool : add_spool(call, *path, is_stdin);
     *path = is_stdin ? "<stdin>" : *path;
-    if (spool && spool->copy && fseek(spool->copy, 0, SEEK_SET) == 0)
-        return spool->copy;
-    return is_stdin ? stdin : NULL;
+    if (!spool || !spool->copy || fseek(spool->copy, 0, SEEK_SET) != 0)
+        return refuse(call, "cannot keep a copy of '%s': %s", *path, strerror(errno));
+    *stream = spool->copy;
+    return true;
 }
 
 static void close_spools(struct spool *spool)
@@ -113,12 +128,13 @@ static void dispatch(struct call *call, int count, char **words)
         nearest ? refuse(call, "unknown command '%s'; did you mean '%s'?", words[0], nearest)
                 : refuse(call, "unknown command '%s'; 'rube --help' lists them", words[0]);
     } else if (read_arguments(call, count - 1, words + 1)) {
-        call->given[OPTION_FOLLOW].count ? follow(call) : call->command->perform(call);
+        call->given[OPTION_FOLLOW].count ? follow(call) : perform_within_limits(call);
     }
 }
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     struct call call = {.diagnostics = rube_diagnostics_new(), .options = rube_options_new()};
     if (call.diagnostics && call.options) {
         rube_options_progress(call.options, show_progress, &call.progress);

@@ -23,7 +23,7 @@ const struct command merge_command = {
     "merge",
     "MODEL SCENE -o OUT",
     2,
-    WRITES_FILES | TAKES(OPTION_AS) | TAKES(OPTION_ALLOW_FILES),
+    WRITES_FILES | READS_A_MODEL | TAKES(OPTION_ALLOW_FILES),
     "put a model into its drawing, making one file that is both",
     "Checks MODEL and writes the SVG, X3D or glTF SCENE with the model inside. The result\n"
     "still opens in its editor, and every command takes it as a MODEL.\n",

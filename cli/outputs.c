@@ -19,25 +19,41 @@ static size_t output_count(const struct call *call)
     return call->outputs ? call->given[OPTION_OUTPUT].count + call->given[OPTION_DEPFILE].count : 0;
 }
 
-static void remove_drafts_and_die(int number)
+void remove_drafts(void)
 {
     const struct call *call = interruptible;
     for (size_t i = 0; call && i < output_count(call); i++)
         if (call->outputs[i].draft)
             unlink(call->outputs[i].draft);
+}
+
+static void remove_drafts_and_die(int number)
+{
+    remove_drafts();
     raise(number);
 }
 
-static void clean_up_on_signals(const struct call *call)
+/* An FMU, or a library that has run out of memory, may crash or exit. */
+static void clean_up_at_any_end(const struct call *call)
 {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+    static const int fatal[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE, SIGXCPU,
+                                SIGABRT, SIGTRAP, SIGSEGV, SIGBUS,  SIGFPE,  SIGILL};
     struct sigaction action = {.sa_handler = remove_drafts_and_die, .sa_flags = SA_RESETHAND},
                      before;
     interruptible = call;
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
             sigaction(fatal[i], &action, NULL);
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    atexit(remove_drafts);
+}
+
+/* Returns the mask to go back to. */
+static sigset_t hold_signals(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    return before;
 }
 
 /* ---- Naming --------------------------------------------------------------------------------- */
@@ -155,12 +171,14 @@ FILE *open_draft(struct output *output)
         (exists && access(output->path, W_OK) != 0))
         return NULL;
     char *draft = joined(output->destination, ".", "XXXXXX");
+    sigset_t usual = hold_signals();
     int descriptor = draft ? mkstemp(draft) : -1;
+    output->draft = descriptor < 0 ? NULL : draft;
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
     if (descriptor < 0) {
         free(draft);
         return NULL;
     }
-    output->draft = draft;
     fchmod(descriptor, exists ? old.st_mode & 0777 : usual_permissions());
     return fdopen(descriptor, "wb");
 }
@@ -246,7 +264,7 @@ bool open_outputs(struct call *call, const char *(*format_at)(size_t index))
     call->outputs = calloc(words->count + 1, sizeof *call->outputs);
     if (!call->outputs)
         return refuse(call, "out of memory");
-    clean_up_on_signals(call);
+    clean_up_at_any_end(call);
     for (size_t i = 0; i < words->count; i++)
         if (!name_output(call, &call->outputs[i], words->items[i], format_at) ||
             !open_output(call, &call->outputs[i]))
@@ -288,6 +306,17 @@ static bool copy_out(const struct output *output)
     return (output->path ? fclose(to) : fflush(to)) == 0 && done && !ferror(output->stream);
 }
 
+static bool place_outputs(struct call *call, struct output *end)
+{
+    for (struct output *output = call->outputs; output < end; output++)
+        if (output->is_sequence && !commit_sequence(call, output))
+            return false;
+    for (struct output *output = call->outputs; output < end; output++)
+        if (!place_draft(output))
+            return fail(call, output);
+    return true;
+}
+
 /* All that can still go wrong is tried before the first file is replaced. */
 bool commit_outputs(struct call *call)
 {
@@ -303,13 +332,10 @@ bool commit_outputs(struct call *call)
     for (struct output *output = call->outputs; output < end; output++)
         if (!output->draft && !output->is_sequence && !copy_out(output))
             return fail(call, output);
-    for (struct output *output = call->outputs; output < end; output++)
-        if (output->is_sequence && !commit_sequence(call, output))
-            return false;
-    for (struct output *output = call->outputs; output < end; output++)
-        if (!place_draft(output))
-            return fail(call, output);
-    return true;
+    sigset_t usual = hold_signals(); /* so that none leaves old files among new ones */
+    bool done = place_outputs(call, end);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return done;
 }
 
 void close_outputs(struct call *call)

@@ -18,8 +18,9 @@ static bool preview_inputs(struct call *call)
 {
     for (size_t i = 0; i < call->given[OPTION_INPUT].count; i++) {
         const char *path = call->given[OPTION_INPUT].items[i];
-        FILE *stream = piped_input(call, &path);
-        if (!rube_options_steer_by(call->options, path, stream, call->diagnostics))
+        FILE *stream;
+        if (!piped_input(call, &path, &stream) ||
+            !rube_options_steer_by(call->options, path, stream, call->diagnostics))
             return false;
     }
     return true;
@@ -30,7 +31,9 @@ static bool read_inputs(struct outing *outing)
     struct call *call = outing->call;
     for (size_t i = 0; i < call->given[OPTION_INPUT].count; i++) {
         const char *path = call->given[OPTION_INPUT].items[i];
-        FILE *stream = piped_input(call, &path);
+        FILE *stream;
+        if (!piped_input(call, &path, &stream))
+            return false;
         outing->inputs[i] = rube_inputs_read(outing->program, path, stream, call->diagnostics);
         if (!outing->inputs[i])
             return false;

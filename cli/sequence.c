@@ -1,11 +1,10 @@
 /* Frames in numbered files. They gather in one nameless file, so that until the call has succeeded
  * there is nothing to clear away. */
-#define _XOPEN_SOURCE 700 /* NOLINT: for strndup and sigprocmask */
+#define _XOPEN_SOURCE 700 /* NOLINT: for strndup */
 
 #include "cli/cli.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -159,18 +158,13 @@ static bool write_frames(struct call *call, const struct output *sequence)
     return done;
 }
 
-/* Signals wait meanwhile, so that none leaves drafts, or old frames among new ones. */
 bool commit_sequence(struct call *call, const struct output *output)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
     char *folder = folder_of(output->path);
     bool is_new = folder && mkdir(folder, 0777) == 0;
     bool done = write_frames(call, output);
     if (is_new && !done)
         rmdir(folder);
     free(folder);
-    sigprocmask(SIG_SETMASK, &before, NULL);
     return done;
 }

@@ -1,5 +1,5 @@
 /* What the commands that question a run share. */
-#define _POSIX_C_SOURCE 200809L /* NOLINT: for getline and sigaction */
+#define _POSIX_C_SOURCE 200809L /* NOLINT: for sigaction */
 
 #include "cli/cli.h"
 
@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { LONGEST_LINE = 1 << 20 };
+
 bool open_session(struct call *call)
 {
     call->session = rube_session_new(call->model, call->options,
@@ -16,8 +18,9 @@ bool open_session(struct call *call)
                                      call->replication, call->diagnostics);
     for (size_t i = 0; call->session && i < call->given[OPTION_INPUT].count; i++) {
         const char *path = call->given[OPTION_INPUT].items[i];
-        FILE *stream = piped_input(call, &path);
-        if (!rube_session_feed(call->session, path, stream, call->diagnostics))
+        FILE *stream;
+        if (!piped_input(call, &path, &stream) ||
+            !rube_session_feed(call->session, path, stream, call->diagnostics))
             return false;
     }
     show_diagnostics(call);
@@ -89,7 +92,7 @@ static void do_nothing(int number)
 }
 
 /* At the prompt, Ctrl-C drops only what has been typed. */
-static bool read_typed(char **buffer, size_t *size, const char *prompt)
+static bool read_typed(char *buffer, const char *prompt)
 {
     struct sigaction action = {.sa_handler = do_nothing}, usual;
     bool is_read;
@@ -97,7 +100,7 @@ static bool read_typed(char **buffer, size_t *size, const char *prompt)
     do {
         clearerr(stdin);
         fputs(prompt, stderr);
-        is_read = getline(buffer, size, stdin) >= 0;
+        is_read = fgets(buffer, LONGEST_LINE, stdin);
         fputs(is_read ? "" : "\n", stderr);
     } while (!is_read && !feof(stdin) && errno == EINTR);
     sigaction(SIGINT, &usual, NULL);
@@ -107,10 +110,17 @@ static bool read_typed(char **buffer, size_t *size, const char *prompt)
 bool converse(struct call *call, session_reply *reply, const char *prompt)
 {
     bool is_typed = isatty(STDIN_FILENO), goes_on = true;
-    char *buffer = NULL;
-    for (size_t size = 0; goes_on;) {
-        if (!(is_typed ? read_typed(&buffer, &size, prompt) : getline(&buffer, &size, stdin) >= 0))
+    char *buffer = malloc(LONGEST_LINE);
+    if (!buffer)
+        return refuse(call, "out of memory");
+    while (goes_on) {
+        buffer[LONGEST_LINE - 1] = '\n'; /* it stays unless a line fills the buffer */
+        if (!(is_typed ? read_typed(buffer, prompt) : fgets(buffer, LONGEST_LINE, stdin) != NULL))
             break;
+        if (!buffer[LONGEST_LINE - 1]) {
+            goes_on = refuse(call, "a line of standard input is longer than 1 MiB");
+            break;
+        }
         const char *line = trimmed(buffer);
         if (is_farewell(line))
             break;

@@ -130,17 +130,26 @@ bool open_study(struct call *call)
                 return false;
     for (size_t i = 0; i < call->given[OPTION_INPUT].count; i++) {
         const char *path = call->given[OPTION_INPUT].items[i];
-        FILE *stream = piped_input(call, &path);
-        if (!rube_study_feed(call->study, path, stream, call->diagnostics))
+        FILE *stream;
+        if (!piped_input(call, &path, &stream) ||
+            !rube_study_feed(call->study, path, stream, call->diagnostics))
             return false;
     }
     return true;
 }
 
+bool interrupt_study(void)
+{
+    rube_study *study = conducted;
+    if (study)
+        rube_study_interrupt(study);
+    return study;
+}
+
 static void interrupt(int number)
 {
     caught = number;
-    rube_study_interrupt(conducted);
+    interrupt_study();
 }
 
 static void tell_outcome(struct call *call)
@@ -177,6 +186,7 @@ bool conduct_study(struct call *call)
     bool has_results = rube_study_conduct(call->study, call->diagnostics);
     for (size_t i = 0; i < INTERRUPTIONS; i++)
         sigaction(interruptions[i], &usual[i], NULL);
+    conducted = NULL;
     if (has_results)
         tell_outcome(call);
     return has_results;

@@ -33,7 +33,8 @@ const struct command sweep_command = {
     "sweep",
     "MODEL",
     1,
-    WRITES_FILES | TAKES(OPTION_FORMAT) | TAKES(OPTION_NATIVE) | SHAPES_A_RUN | SHAPES_A_STUDY,
+    READS_A_MODEL | WRITES_FILES | TAKES(OPTION_FORMAT) | TAKES(OPTION_NATIVE) | SHAPES_A_RUN |
+        SHAPES_A_STUDY,
     "run a model for many values of its parameters, and compare them",
     "Runs MODEL in many scenarios, all with the same random numbers, and compares them. A random\n"
     "model gets 10 replications unless you ask for others. Options override the model's first\n"

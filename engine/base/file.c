@@ -8,6 +8,16 @@
 enum { READ_SIZE = 64 * 1024 };
 static const size_t largest_file = (size_t)1 << 30;
 
+/* 0 unless the stream can tell without being read. */
+static size_t bytes_left(FILE *stream)
+{
+    long here = ftell(stream);
+    if (here < 0 || fseek(stream, 0, SEEK_END) != 0)
+        return 0;
+    long end = ftell(stream);
+    return fseek(stream, here, SEEK_SET) == 0 && end > here ? (size_t)(end - here) : 0;
+}
+
 /* NULL on success, and else the reason. */
 static const char *read_all(struct arena *arena, FILE *stream, struct bytes *bytes)
 {
@@ -17,7 +27,7 @@ static const char *read_all(struct arena *arena, FILE *stream, struct bytes *byt
         vec_reserve(arena, &data, READ_SIZE + 1);
         got = fread(data.items + data.count, 1, READ_SIZE, stream);
         data.count += got;
-        if (data.count > largest_file)
+        if (data.count + (data.count == READ_SIZE && got ? bytes_left(stream) : 0) > largest_file)
             return "it is larger than 1 GiB";
     } while (got == READ_SIZE);
     data.items[data.count] = '\0';

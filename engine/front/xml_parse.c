@@ -186,25 +186,45 @@ static void end_inflation(void *stream)
     inflateEnd(stream);
 }
 
-static bool gunzip(struct arena *arena, struct bytes *bytes)
+/* Unpacks without keeping anything, so that a bomb costs no memory. Returns zlib's last status. */
+static int measure_unpacked(struct arena *arena, z_stream *stream)
+{
+    Bytef *waste = arena_array(arena, UNPACK_STEP, Bytef);
+    int status = Z_OK;
+    while (status == Z_OK && stream->total_out <= LARGEST_UNPACKED) {
+        stream->next_out = waste;
+        stream->avail_out = UNPACK_STEP;
+        status = inflate(stream, Z_NO_FLUSH);
+    }
+    return status;
+}
+
+static z_stream *begin_inflation(struct arena *arena, struct bytes bytes)
 {
     z_stream *stream = arena_make(arena, z_stream);
     if (inflateInit2(stream, MAX_WBITS + 16) != Z_OK)
         arena_exhausted(arena);
-    arena_defer(arena, end_inflation, stream);
-    stream->next_in = (Bytef *)bytes->data;
-    stream->avail_in = (uInt)bytes->size;
-    VEC(char) plain = {0};
-    int status = Z_OK;
-    while (status == Z_OK && plain.count < LARGEST_UNPACKED) {
-        vec_reserve(arena, &plain, UNPACK_STEP);
-        stream->next_out = (Bytef *)plain.items + plain.count;
-        stream->avail_out = UNPACK_STEP;
-        status = inflate(stream, Z_NO_FLUSH);
-        plain.count += UNPACK_STEP - stream->avail_out;
-    }
-    *bytes = (struct bytes){plain.items, plain.count};
-    return status == Z_STREAM_END;
+    stream->next_in = (Bytef *)bytes.data;
+    stream->avail_in = (uInt)bytes.size;
+    return arena_defer(arena, end_inflation, stream);
+}
+
+/* Returns what is wrong with the data, or NULL. */
+static const char *gunzip(struct arena *arena, struct bytes *bytes)
+{
+    z_stream *trial = begin_inflation(arena, *bytes), *stream = begin_inflation(arena, *bytes);
+    int status = measure_unpacked(arena, trial);
+    if (trial->total_out > LARGEST_UNPACKED)
+        return "larger than 1 GiB when unpacked";
+    if (status != Z_STREAM_END && status != Z_MEM_ERROR)
+        return "damaged";
+    char *plain = arena_array(arena, trial->total_out + 1, char);
+    stream->next_out = (Bytef *)plain;
+    stream->avail_out = (uInt)trial->total_out + 1;
+    if (inflate(stream, Z_FINISH) != Z_STREAM_END)
+        arena_exhausted(arena);
+    *bytes = (struct bytes){plain, stream->total_out};
+    return NULL;
 }
 
 static bool starts_with(struct bytes bytes, const char *prefix)
@@ -297,8 +317,9 @@ static void keep_source(struct arena *scratch, const struct reading *reading, st
 static bool prepare_text(struct arena *scratch, struct reading *reading, struct bytes *bytes)
 {
     struct origin file = origin_of_file(reading->path);
-    if (starts_with(*bytes, "\x1F\x8B") && !gunzip(scratch, bytes))
-        return diag_error(reading->diag, file, "the gzip data is damaged, or larger than 1 GiB");
+    const char *fault = starts_with(*bytes, "\x1F\x8B") ? gunzip(scratch, bytes) : NULL;
+    if (fault)
+        return diag_error(reading->diag, file, "the gzip data is %s", fault);
     if (starts_with(*bytes, "\xEF\xBB\xBF"))
         *bytes = (struct bytes){bytes->data + 3, bytes->size - 3};
     if (bytes->size == 0 || bytes->size > LARGEST_UNPACKED)

@@ -10,7 +10,7 @@
 
 enum { OK, WARNING, DISCARD, ERROR, FATAL };
 enum { U, X, K, TAU, MISHAP_AT, MISHAP, N, TWICE, ON, OFF, WORD, ECHO, CLOCK, NUMBERS };
-enum { FAILS = 1, DIES, ENDS, DISCARDS, GIVES_NAN, WARNS, CRASHES };
+enum { FAILS = 1, DIES, ENDS, DISCARDS, GIVES_NAN, WARNS, CRASHES, HANGS };
 enum { ITEMS = 4, TEXT = 200, PATH = 4096 };
 
 struct callbacks {
@@ -107,6 +107,9 @@ static int misbehave(struct lag *lag)
         return OK;
     case WARNS:
         return say(lag, WARNING, "running hot");
+    case HANGS:
+        for (;;)
+            continue;
     default:
         _Exit(CRASHES);
     }

@@ -1,5 +1,6 @@
 """What the end-to-end tests share."""
 import os
+import resource
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("RUBE", ROOT / "build" / "rube")).resolve()
+IS_SANITIZED = "-fsanitize" in os.environ.get("RUBE_CFLAGS", "")
 
 
 def need(tool):
@@ -24,6 +26,14 @@ def missing(what):
     if os.environ.get("CI"):
         pytest.fail(message)
     pytest.skip(message)
+
+
+def ulimit(limits):
+    """A preexec_fn that sets limits, given as {resource.RLIMIT_CPU: 20}."""
+    def apply():
+        for which, most in limits.items():
+            resource.setrlimit(which, (most, resource.getrlimit(which)[1]))
+    return apply
 
 
 def tool(name, *arguments, folder, **options):

@@ -18,7 +18,7 @@ from support import tool
 
 ALLOW = "--allow-native"
 each_version = pytest.mark.parametrize("version", [2, 3])
-FAILS, DIES, ENDS, DISCARDS, GIVES_NAN, WARNS, CRASHES = range(1, 8)
+FAILS, DIES, ENDS, DISCARDS, GIVES_NAN, WARNS, CRASHES, HANGS = range(1, 9)
 FIXED, TUNABLE = (f'causality="parameter" variability="{how}"' for how in ("fixed", "tunable"))
 INPUT, OUTPUT = 'causality="input"', 'causality="output"'
 # In the order of their value references.
@@ -254,6 +254,13 @@ def test_warnings_logging_and_the_wish_to_end(rube, pack, version):
 def test_the_folder_goes_even_if_the_fmu_ends_the_process(rube, pack):
     pack()
     rube("run", rube.write(driven(sets(mishap_at=1, mishap_sort=CRASHES))), ALLOW, status=CRASHES)
+
+
+def test_a_timeout_ends_an_fmu_that_hangs(rube, pack):
+    pack()
+    model = driven(sets(mishap_at=1, mishap_sort=HANGS))
+    assert "--timeout" in rube.error(model, ALLOW, "--timeout", 0.3, "-o", "o.csv")
+    assert not list(rube.folder.glob("o.csv*"))
 
 
 @pytest.mark.parametrize("model, words", [

@@ -133,9 +133,13 @@ static bool write_at_end(struct journal *journal, const char *bytes, size_t size
 static bool begin_afresh(struct journal *journal, const char *heading, rube_diagnostics *diag)
 {
     journal->size = 0;
-    return (ftruncate(journal->file, 0) == 0 && write_at_end(journal, heading, HEADING)) ||
-           diag_call_error(diag, origin_of_file(journal->path), "cannot write the journal: %s",
-                           strerror(errno));
+    if (ftruncate(journal->file, 0) == 0 && write_at_end(journal, heading, HEADING))
+        return true;
+    diag_call_error(diag, origin_of_file(journal->path), "cannot write the journal: %s",
+                    strerror(errno));
+    if (journal->is_ours)
+        unlink(journal->path);
+    return false;
 }
 
 /* A journal that the user has named is never overwritten, and no other file ever is. */
