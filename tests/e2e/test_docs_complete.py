@@ -130,7 +130,7 @@ def quoted_commands():
 def test_quoted_commands_have_the_options_that_they_are_given(options):
     others = "rube results", "rube journal 1 A B C"  # a text block in Blender, and a file's header
     calls = [(page, *call.groups()) for page, command in quoted_commands()
-             if (call := re.search(r"(?:^| )rube ([a-z]+)(.*)", command))
+             if (call := re.match(r"(?:[a-z].* )?rube ([a-z]+)(.*)", command))
              and command not in others]
     assert calls
     assert [(page, name, rest) for page, name, rest in calls if name not in options
@@ -138,7 +138,9 @@ def test_quoted_commands_have_the_options_that_they_are_given(options):
 
 
 def test_quoted_targets_are_in_the_makefile():
-    phony = " ".join(re.findall(r"^(?:\.PHONY:|SETUPS :=)(.*)", text_of("Makefile"), re.M)).split()
+    rules = text_of("Makefile")
+    rules += "".join(map(text_of, re.findall(r"^include (.*)", rules, re.M)))
+    phony = " ".join(re.findall(r"^(?:\.PHONY:|SETUPS :=)(.*)", rules, re.M)).split()
     targets = [(page, word) for page, command in quoted_commands()
                if (call := re.match(r"(?:sudo )?make((?: [a-z][\w-]*)+)", command))
                for word in call[1].split()]
