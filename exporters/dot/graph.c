@@ -72,7 +72,8 @@ static const char *end_of(const struct writer *writer, const char *written)
         *dot = '\0';
         number = names_find(&writer->ids, id);
     }
-    return number < writer->ends.count ? writer->ends.items[number] : dot_quoted(writer->arena, written);
+    return number < writer->ends.count ? writer->ends.items[number]
+                                       : dot_quoted(writer->arena, written);
 }
 
 static void write_connector(const struct writer *writer, const struct item *connector)

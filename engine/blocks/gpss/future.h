@@ -48,7 +48,8 @@ static inline void future_book(struct future *future, struct booking booking)
 /* Infinite if the chain is empty. */
 static inline double future_first_time(struct future *future)
 {
-    return RARELY(!future->near_count) ? future_first_far(future) : future->near[future->near_count - 1].time;
+    return RARELY(!future->near_count) ? future_first_far(future)
+                                       : future->near[future->near_count - 1].time;
 }
 
 /* Takes the transaction whose time future_first_time has just given. */

@@ -17,8 +17,8 @@ struct instance_plan {
     struct origin origin;
     bool logs;
     string_vec categories; /* of its log, in which it reports trouble */
-    uint32_t warnings; /* the cell that counts them */
-    uint32_t longest;  /* of its variables, in items */
+    uint32_t warnings;     /* the cell that counts them */
+    uint32_t longest;      /* of its variables, in items */
 };
 
 /* A single value, or a whole array. */

@@ -119,7 +119,7 @@ static void build_fmu(struct build *build, struct block *block)
 static const struct kind fmu_kind = {
     "fmu",
     " href step log file checksum fmi identifier token binary single varies-step default-step "
-"categories ",
+    "categories ",
     .is_scope = true,
     .chooses_ports = true,
     .declare = declare_fmu,

@@ -62,7 +62,8 @@ static void set_flag(struct arena *arena, xmlNode *interface, const char *name, 
 /* Those of the standard's categories for warnings and errors that the FMU has. */
 static void list_categories(struct arena *arena, xmlNode *interface, const xmlNode *root)
 {
-    static const char *const troubles[] = {"logStatusWarning", "logStatusDiscard", "logStatusError", "logStatusFatal"};
+    static const char *const troubles[] = {"logStatusWarning", "logStatusDiscard", "logStatusError",
+                                           "logStatusFatal"};
     struct text list = {.arena = arena};
     xml_each_child (category, child_named(root, "LogCategories"))
         for (size_t i = 0; i < COUNT_OF(troubles); i++)

@@ -42,7 +42,8 @@ static xmlDoc *to_mxl(struct exchange *job, xmlDoc *source)
 
 static xmlDoc *from_mxl(struct exchange *job, xmlDoc *source)
 {
-    return exchange_transform(job, "xslt/export/pnml.xsl", source, formula_functions(job, xmlDocGetRootElement(source)));
+    return exchange_transform(job, "xslt/export/pnml.xsl", source,
+                              formula_functions(job, xmlDocGetRootElement(source)));
 }
 
 const struct foreign_format pnml_format = {"pnml", to_mxl, from_mxl};

@@ -89,8 +89,7 @@ static void translate_delay(struct translation *whole, xmlNode *transition)
     const char *seconds = translate_expression(&passage, delay, AS_SUM);
     bool is_fixed = delay->kind == NODE_NUMBER && isfinite(delay->number);
     xml_set(arena, transition, "after",
-            is_fixed ? delay_text(arena, delay->number)
-                     : arena_format(arena, "%s + 's'", seconds));
+            is_fixed ? delay_text(arena, delay->number) : arena_format(arena, "%s + 's'", seconds));
     if (!is_fixed)
         xml_set(arena, transition, "finite", arena_format(arena, "isFinite(%s)", seconds));
 }
