@@ -59,7 +59,8 @@ def test_limits_that_are_kept_change_nothing(rube):
 
 
 @pytest.mark.parametrize("filling, option, value", [
-    ("", "--timeout", 0.3), (f"<a>{'x' * 5000}</a>", "--max-memory", "100MB")], ids=["time", "size"])
+    ("", "--timeout", 0.3), (f"<a>{'x' * 5000}</a>", "--max-memory", "100MB")
+], ids=["time", "size"])
 def test_a_runaway_stylesheet(rube, filling, option, value):
     (rube.folder / "p.xsl").write_text(PASS(f"<b>{filling}</b>" if filling else ""))
     rube.write(LAMP)
