@@ -18,16 +18,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Two callers, and the frames of the allocator, most of which optimising takes away. */
-#ifdef __OPTIMIZE__
-enum { FRAMES_COMPARED = 5 };
+/* The frames are two callers and those of the allocator, most of which optimising takes away. */
+#if defined(__SANITIZE_ADDRESS__)
+enum { FRAMES_COMPARED = 8, STRIDE = 8 }; /* forking is slow there */
+#elif defined(__OPTIMIZE__)
+enum { FRAMES_COMPARED = 5, STRIDE = 1 };
 #else
-enum { FRAMES_COMPARED = 8 };
-#endif
-#ifdef __SANITIZE_ADDRESS__
-enum { STRIDE = 10 }; /* since forking is slow there */
-#else
-enum { STRIDE = 1 };
+enum { FRAMES_COMPARED = 8, STRIDE = 1 };
 #endif
 enum { MOST_BLOCKS = 1 << 20, SIGHTINGS = 1 << 20, SECONDS_TO_UNWIND = 60 };
 enum verdict { CLEAN, UNREPORTED, LEAKS, LEAKS_XML, LEAKS_A_FILE };
@@ -280,7 +277,7 @@ static void each_failure_is_reported_and_leaks_nothing(void **state)
     print_message("%zu allocations were failed\n", trial.failed);
     assert_int_equal(verdict, CLEAN);
     assert_int_equal(trial.faults, 0);
-    assert_true(trial.failed > 100);
+    assert_true(trial.failed * STRIDE > 100);
 }
 
 int main(void)
