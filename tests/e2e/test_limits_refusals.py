@@ -1,5 +1,6 @@
 """Past a limit there is a refusal, within the time and the memory that `ulimit` leaves."""
 import os
+import re
 import resource
 import subprocess
 import zlib
@@ -38,8 +39,8 @@ def test_a_huge_file_is_refused_unread(rube, name, body, call):
     rube.write(body)
     (rube.folder / "m.gps").write_text(' GENERATE 1\n TERMINATE 1\n INCLUDE "x.txt"\n')
     with open(rube.folder / name, "wb") as sparse:
-        sparse.truncate(GIB + 1)
-    assert "larger than 1 GiB" in refusal(rube, call)
+        sparse.truncate(3 * GIB)
+    assert re.search("larger than (1 GiB|1074 MB)", refusal(rube, call))
 
 
 @pytest.mark.repetitive(keep=0)

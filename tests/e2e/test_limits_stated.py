@@ -6,6 +6,7 @@ from support import ROOT
 # The start of a row, and a constant for each of its figures. Files are in engine/ or exporters/.
 CONSTANTS = {
     "A file or a pipe": "base/file.c largest_file",
+    "A data file": "front/reach.h MOST_MEGABYTES_OF_DATA",
     "What a gzip file": "front/xml_parse.c LARGEST_UNPACKED",
     "Nesting of XML": "front/xml_parse.c DEEPEST_NESTING",
     "Imports within": "front/imports.c DEEPEST_IMPORTS",
