@@ -73,7 +73,8 @@ enum option_id {
 
 #define TAKES(option) ((uint64_t)1 << (option))
 
-#define READS_A_MODEL (TAKES(OPTION_AS) | TAKES(OPTION_TIMEOUT) | TAKES(OPTION_MOST_MEMORY))
+#define IS_BOUNDED (TAKES(OPTION_TIMEOUT) | TAKES(OPTION_MOST_MEMORY))
+#define READS_A_MODEL (TAKES(OPTION_AS) | IS_BOUNDED)
 #define WRITES_FILES (TAKES(OPTION_OUTPUT) | TAKES(OPTION_DEPFILE))
 /* The options that decide what one run gives, but for its seed. */
 #define SHAPES_A_RUN                                                                        \
@@ -81,8 +82,7 @@ enum option_id {
      TAKES(OPTION_SOLVER) | TAKES(OPTION_RTOL) | TAKES(OPTION_ATOL) | TAKES(OPTION_INPUT) | \
      TAKES(OPTION_WATCH) | TAKES(OPTION_START) | TAKES(OPTION_INTEGER_CLOCK) |              \
      TAKES(OPTION_ALLOW_FILES) | TAKES(OPTION_ALLOW_NATIVE))
-#define OPENS_A_SESSION \
-    (READS_A_MODEL | SHAPES_A_RUN | TAKES(OPTION_SEED) | TAKES(OPTION_REPLICATION))
+#define OPENS_A_SESSION (IS_BOUNDED | SHAPES_A_RUN | TAKES(OPTION_SEED) | TAKES(OPTION_REPLICATION))
 #define SHAPES_A_SWEEP                                                                             \
     (TAKES(OPTION_VARY) | TAKES(OPTION_DESIGN) | TAKES(OPTION_SAMPLES) | TAKES(OPTION_SCENARIOS) | \
      TAKES(OPTION_EXPERIMENT) | TAKES(OPTION_BASELINE) | TAKES(OPTION_SHOW) |                      \

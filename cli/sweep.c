@@ -33,7 +33,7 @@ const struct command sweep_command = {
     "sweep",
     "MODEL",
     1,
-    READS_A_MODEL | WRITES_FILES | TAKES(OPTION_FORMAT) | TAKES(OPTION_NATIVE) | SHAPES_A_RUN |
+    IS_BOUNDED | WRITES_FILES | TAKES(OPTION_FORMAT) | TAKES(OPTION_NATIVE) | SHAPES_A_RUN |
         SHAPES_A_STUDY,
     "run a model for many values of its parameters, and compare them",
     "Runs MODEL in many scenarios, all with the same random numbers, and compares them. A random\n"

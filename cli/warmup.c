@@ -23,7 +23,7 @@ const struct command warmup_command = {
     "warmup",
     "MODEL",
     1,
-    (SHAPES_A_RUN & ~TAKES(OPTION_WARMUP)) | READS_A_MODEL | WRITES_FILES | TAKES(OPTION_SEED) |
+    (SHAPES_A_RUN & ~TAKES(OPTION_WARMUP)) | IS_BOUNDED | WRITES_FILES | TAKES(OPTION_SEED) |
         TAKES(OPTION_NATIVE) | TAKES(OPTION_REPLICATIONS) | TAKES(OPTION_JOBS) |
         TAKES(OPTION_SHOW) | TAKES(OPTION_FORMAT),
     "suggest how long a model should warm up, and plot why",

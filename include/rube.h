@@ -160,9 +160,9 @@ typedef struct rube_options rube_options;
 rube_options *rube_options_new(void);
 rube_options *rube_options_copy(const rube_options *options);
 void rube_options_free(rube_options *options);
-/* Gives the parameter at `path` the value of an expression. Three paths concern GPSS instead:
+/* Gives the parameter at `path` the value of an expression. Three paths mean something else:
  * "gpss:start" is a termination count, "gpss:clock" may be "integer", and "gpss:files" is a folder
- * beyond the model's own below which it may read and write files. */
+ * beyond the model's own below which any model may read data, and GPSS may write. */
 bool rube_options_set(rube_options *options, const char *path, const char *value);
 /* Keeps statistics of a port or variable, and makes it a column of CSV exports. */
 bool rube_options_watch(rube_options *options, const char *path);
