@@ -330,7 +330,8 @@ lint-format: | $(READY)
 	@clang-format --dry-run -Werror $(C_FILES)
 
 # The analyzer's own bound on the paths through a function would take four times as long.
-TIDY_FLAGS = -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000
+TIDY_NODES ?= 20000
+TIDY_FLAGS  = -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 lint-tidy: | $(READY)
 	@echo "  clang-tidy"

@@ -73,6 +73,7 @@ def number_or_text(cell):
 
 def pytest_addoption(parser):
     parser.addoption("--thin", action="store_true", help="run fewer cases of repetitive tests")
+    parser.addoption("--half", action="store_true", help="run only every other test")
     parser.addoption("--most-cases", type=int, default=sys.maxsize, metavar="N",
                      help="run at most N cases of any test")
 
@@ -92,6 +93,8 @@ def pytest_collection_modifyitems(config, items):
         cases[item.function, keep].append(item)
     dropped = {item for (_, keep), group in cases.items()
                for item in random.Random(0).sample(group, max(len(group) - keep, 0))}
+    if config.getoption("half"):
+        dropped.update(item for group in list(cases.values())[1::2] for item in group)
     config.hook.pytest_deselected(items=list(dropped))
     items[:] = [item for item in items if item not in dropped]
 
