@@ -165,7 +165,7 @@ void note_prerequisite(void *context, const char *path);
 bool was_read(const struct call *call, const char *path);
 void free_prerequisites(struct call *call);
 /* Refuses outputs for which no depfile can be written. */
-bool check_targets(struct call *call);
+bool check_depfile_targets(struct call *call);
 bool write_depfile(struct call *call, FILE *out);
 
 /* ---- follow.c ---- */

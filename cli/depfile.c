@@ -121,7 +121,7 @@ static bool write_targets(struct call *call, FILE *out)
            refuse(call, "--depfile lists what files are made from, but there is no -o FILE");
 }
 
-bool check_targets(struct call *call)
+bool check_depfile_targets(struct call *call)
 {
     return write_targets(call, NULL);
 }

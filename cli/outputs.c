@@ -273,7 +273,7 @@ bool open_outputs(struct call *call, const char *(*format_at)(size_t index))
         return true;
     const char *path = strcmp(depfile->items[0], "-") == 0 ? NULL : depfile->items[0];
     call->outputs[words->count] = (struct output){.format = "d", .path = path};
-    return check_targets(call) && open_output(call, &call->outputs[words->count]);
+    return check_depfile_targets(call) && open_output(call, &call->outputs[words->count]);
 }
 
 unsigned outputs_heed(const struct call *call)
