@@ -220,7 +220,7 @@ static struct affine window_of(const struct timeline *timeline, const xmlNode *v
 static struct affine ensure_view(struct arena *arena, const struct timeline *timeline,
                                  xmlNode *scene)
 {
-    xmlNode *viewpoint = scene;
+    xmlNode *viewpoint = xmlFirstElementChild(scene);
     while (viewpoint && !xml_is(viewpoint, "Viewpoint") && !xml_is(viewpoint, "OrthoViewpoint"))
         viewpoint = xml_next(viewpoint, scene);
     return viewpoint && !timeline->grown ? window_of(timeline, viewpoint)
